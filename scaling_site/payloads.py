@@ -4,7 +4,6 @@ A script tag is the one way to read a file that works on the web and from `file:
 """
 
 import base64
-import gzip
 import json
 import logging
 import sys
@@ -13,6 +12,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import charset_normalizer
+import deflate
 
 import scaling_py
 from scaling_site.cache import derived, digest, digest_files, sources
@@ -32,6 +32,7 @@ _PRECOMPILER = [
         "node/precompile.ts",
         "node/precompile.py",
         "node/preload.py",
+        "node/snapshot.py",
         "engine/snapshot.ts",
     )
 ]
@@ -43,7 +44,7 @@ def _script(name: str, key: str, make: Callable[[Path], bytes]) -> Path:
     """The script that delivers what `make` returns. Its file name changes with its content."""
 
     def write(folder: Path) -> None:
-        packed = gzip.compress(make(folder), mtime=0)
+        packed = deflate.gzip_compress(make(folder), 10)  # About 3% smaller than zlib's best.
         text = f'scalingSite.payloads["{name}"]="{base64.b64encode(packed).decode()}"'
         (folder / f"{name}.{digest(packed)[:10]}.payload.js").write_text(text, "ascii")
 
@@ -63,7 +64,7 @@ def _read(folder: Path, *suffixes: str) -> dict[str, bytes]:
 
 
 def _precompiler() -> Path:
-    """The script that compiles Python inside Pyodide, the compiled stdlib, and the snapshot."""
+    """The script that compiles Python inside Pyodide, and the compiled stdlib."""
 
     def make(folder: Path) -> None:
         script = folder / "precompile.cjs"
@@ -72,21 +73,25 @@ def _precompiler() -> Path:
         stock = pyodide / "python_stdlib.zip"
         stdlib = folder / "stdlib.zip"
         run(program("node"), script, pyodide, stock, "stdlib", stock, stdlib)
-        run(program("node"), script, pyodide, stdlib, "snapshot", stdlib, folder / "snapshot")
 
     return derived("stdlib", digest(node_modules().parent.name, digest_files(_PRECOMPILER)), make)
 
 
-def _package(folder: Path, files: Mapping[str, bytes]) -> bytes:
-    plain, compiled = folder / "plain.zip", folder / "compiled.zip"
-    with zipfile.ZipFile(plain, "w") as archive:
+def _in_pyodide(task: str, folder: Path, files: Mapping[str, bytes]) -> Path:
+    """What the precompiler's `task` makes of `files`."""
+    source, target = folder / "source.zip", folder / "target"
+    with zipfile.ZipFile(source, "w") as archive:
         for path, content in files.items():
             archive.writestr(path, content)
     tools = _precompiler()
     pyodide = node_modules() / "pyodide"
     script, stdlib = tools / "precompile.cjs", tools / "stdlib.zip"
-    run(program("node"), script, pyodide, stdlib, "package", plain, compiled)
-    with zipfile.ZipFile(compiled) as archive:
+    run(program("node"), script, pyodide, stdlib, task, source, target)
+    return target
+
+
+def _package(folder: Path, files: Mapping[str, bytes]) -> bytes:
+    with zipfile.ZipFile(_in_pyodide("package", folder, files)) as archive:
         return _archive({path: archive.read(path) for path in archive.namelist()})
 
 
@@ -116,17 +121,16 @@ def payloads(worker: Path, runs: Path) -> dict[str, Path]:
     wasm = node_modules() / "pyodide/pyodide.asm.wasm"
     tools = _precompiler()
     ours = _read(PACKAGE, ".py", ".toml")
+    version = digest(tools.name, *ours, *ours.values())
     decoder = Path(charset_normalizer.__file__).parent
     scripts = {
         "worker": _script("worker", digest_files([worker]), lambda _: worker.read_bytes()),
         "wasm": _script("wasm", tools.name, lambda _: wasm.read_bytes()),
-        "snapshot": _script("snapshot", tools.name, lambda _: (tools / "snapshot").read_bytes()),
-        "stdlib": _script("stdlib", tools.name, lambda _: (tools / "stdlib.zip").read_bytes()),
-        "scaling_py": _script(
-            "scaling_py",
-            digest(tools.name, *ours, *ours.values()),
-            lambda folder: _package(folder, ours),
+        "snapshot": _script(
+            "snapshot", version, lambda folder: _in_pyodide("snapshot", folder, ours).read_bytes()
         ),
+        "stdlib": _script("stdlib", tools.name, lambda _: (tools / "stdlib.zip").read_bytes()),
+        "scaling_py": _script("scaling_py", version, lambda _: _archive(ours)),
         "runs": _script(
             "runs", digest_files([runs]), lambda _: _archive({"runs.json": runs.read_bytes()})
         ),

@@ -15,6 +15,10 @@ _EARLY = (
     'document.documentElement.className="js js-focus-visible";'
     'document.head.appendChild=n=>(n.name=="color-scheme"||document.head.append(n),n)'
 )
+# So does each of these rules, when Material sets the palette and wraps the tables.
+_COSTLY_RULES = re.compile(
+    r"(\[data-md-color-switching\]|\.md-typeset table:not\(\[class\]\)\+\*)[^}]*\}"
+)
 
 
 class Theme(Feature):
@@ -41,10 +45,8 @@ class Theme(Feature):
         return output.replace("<title>", f"<script>{_EARLY}</script><title>", 1)
 
     def site_done(self, folder: Path) -> None:
-        """Drop the rule by which Material, as it starts, has the whole page styled twice more."""
-        for sheet in folder.glob("assets/stylesheets/palette.*.css"):
-            rules = re.sub(r"\[data-md-color-switching\][^}]*\}", "", sheet.read_text("utf-8"))
-            sheet.write_text(rules, "utf-8")
+        for sheet in folder.glob("assets/stylesheets/*.min.css"):
+            sheet.write_text(_COSTLY_RULES.sub("", sheet.read_text("utf-8")), "utf-8")
 
 
 FEATURE = Theme

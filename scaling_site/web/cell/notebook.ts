@@ -5,7 +5,7 @@
 
 import { DemoGroup } from "../demo/group";
 import type { LiveDemo } from "../demo/live";
-import { Engine, LoadError, type Step, StoppedError } from "../engine/engine";
+import { Engine, LoadError, type Package, type Step, StoppedError } from "../engine/engine";
 import { literal } from "../page/address";
 import { type Action, Cell, sourceOf } from "./cell";
 import type { Result } from "./markup";
@@ -14,9 +14,9 @@ import { realign } from "./storage";
 /** The call that runs `source` as `cell`. A demo's own cell shares no names with the others. */
 function step({ slot }: Cell, source: string): Step {
   const place = typeof slot === "number" ? { number: slot + 1, scope: "page" } : {};
-  const packages = (["numpy", "charset_normalizer"] as const).filter((name) =>
-    source.includes(name),
-  );
+  const extras = (["numpy", "charset_normalizer"] as const).filter((name) => source.includes(name));
+  const packages: Package[] = ["scaling_py", ...extras];
+  if (extras.length > 0) packages.push("stdlib");
   return ["scaling_py.runtime.cells:run", { source, ...place }, { packages }];
 }
 

@@ -8,6 +8,8 @@ export interface BootScope {
   fail(error: unknown): void;
 }
 
+type Bytes = ReadableStream<Uint8Array<ArrayBuffer>>;
+
 export function boot(): void {
   const scope = self as unknown as BootScope;
   const slots = new Map<string, { ready: Promise<Response>; fill(bytes: Response): void }>();
@@ -32,16 +34,35 @@ export function boot(): void {
     return bytes;
   };
   const { fetch } = self; // Before it is taken away from Python.
-  const download = async (url: string): Promise<string> => {
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`could not load ${url}`);
-    const script = await response.text();
-    return script.slice(script.indexOf('="') + 2, -1);
+  /** The bytes in a payload's script, `...="BASE64"`, as they arrive. */
+  const download = async (url: string, done: () => void): Promise<Bytes> => {
+    const { ok, body } = await fetch(url);
+    if (!ok || !body) throw new Error(`could not load ${url}`);
+    let [held, begun] = ["", false];
+    const base64 = new TransformStream<string, Uint8Array<ArrayBuffer>>({
+      transform(text, out) {
+        held += text;
+        if (!begun) {
+          begun = held.includes('="');
+          if (!begun) return;
+          held = held.slice(held.indexOf('="') + 2);
+        }
+        const whole = held.length - (held.length % 4); // The closing quote is never decoded.
+        out.enqueue(decode(held.slice(0, whole)));
+        held = held.slice(whole);
+      },
+      flush: done,
+    });
+    return body.pipeThrough(new TextDecoderStream()).pipeThrough(base64);
   };
   const unpack = async (name: string, given: { url: string; text?: string }): Promise<void> => {
-    const text = given.text ?? (await download(given.url));
-    postMessage({ arrived: name });
-    const bytes = new Response(decode(text)).body?.pipeThrough(new DecompressionStream("gzip"));
+    const done = (): void => postMessage({ arrived: name });
+    const packed =
+      given.text === undefined
+        ? await download(given.url, done)
+        : (new Response(decode(given.text)).body as Bytes);
+    if (given.text !== undefined) done();
+    const bytes = packed.pipeThrough(new DecompressionStream("gzip"));
     slot(name).fill(new Response(bytes, { headers: { "Content-Type": "application/wasm" } }));
   };
 

@@ -14,8 +14,11 @@ export class PythonError extends Error {}
 
 class StdlibMissing extends Error {}
 
-/** The standard library comes with any other package, or when Python finds that it needs it. */
-export type Package = "stdlib" | "numpy" | "charset_normalizer";
+/**
+ * Files for Python. Those of `scaling_py` are its source and labels: its modules are imported
+ * already. The standard library also comes when Python finds that it needs it.
+ */
+export type Package = "stdlib" | "scaling_py" | "numpy" | "charset_normalizer";
 
 export interface CallOptions<Value> {
   /** Called with the result, or with each value that a generator yields. */
@@ -38,8 +41,7 @@ interface Answer {
 const RUNTIME: Record<string, number> = {
   wasm: 0.4,
   worker: 0.05,
-  snapshot: 0.4,
-  scaling_py: 0.03,
+  snapshot: 0.43,
   runs: 0.02,
 };
 
@@ -122,9 +124,7 @@ class Session {
   }
 
   async call<Value>(target: string, args: object, options: CallOptions<Value>): Promise<Value> {
-    const { packages = [] } = options;
-    if (packages.length > 0) await this.install("stdlib"); // Installing the others needs it.
-    await Promise.all(packages.map((name) => this.install(name)));
+    await Promise.all((options.packages ?? []).map((name) => this.install(name)));
     try {
       return await this.run(target, args, options);
     } catch (error) {

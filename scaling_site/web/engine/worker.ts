@@ -5,7 +5,7 @@ import { loadPyodide, type PyodideAPI } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { info } from "pyodide/pyodide-lock.json";
 import type { BootScope } from "./boot";
-import { memoryOf, xorHeap } from "./snapshot";
+import { headerOf, memoryOf, unpack } from "./snapshot";
 
 const scope = self as unknown as BootScope;
 const SITE_PACKAGES = `/lib/python${info.python.replace(/\.\d+$/, "")}/site-packages`;
@@ -34,32 +34,36 @@ async function start(): Promise<void> {
     throw new TypeError("Python on this site has no access to the network");
   };
   const snapshot = bytesOf("snapshot");
+  let restore = (): void => {};
   WebAssembly.instantiateStreaming = async (_, imports) => {
     try {
       const module = await scope.compiled;
       const instance = await WebAssembly.instantiate(module, imports);
-      xorHeap(await snapshot, memoryOf(instance));
+      restore = unpack(await snapshot, memoryOf(instance));
       return { module, instance };
     } catch (error) {
       scope.fail(error); // Pyodide only logs this failure, and would then wait for ever.
       throw error;
     }
   };
-  const [pyodide, ...archives] = await Promise.all([
+  const [pyodide, runs] = await Promise.all([
     loadPyodide({
-      createPyodideModule,
+      createPyodideModule: async (settings) => {
+        const module = await createPyodideModule(settings);
+        restore();
+        return module;
+      },
       indexURL: NOWHERE,
       packageBaseUrl: NOWHERE,
       lockFileContents: JSON.stringify({ info, packages: {} }),
       stdin: () => null,
       stdout: () => {},
       stderr: () => {},
-      ...{ _loadSnapshot: snapshot },
+      ...{ _loadSnapshot: snapshot.then(headerOf) },
     }),
-    bytesOf("scaling_py"),
     bytesOf("runs"),
   ]);
-  for (const archive of archives) install(pyodide, archive);
+  install(pyodide, runs);
   const stdlib: string = pyodide
     .pyimport("scaling_py.runtime.restore")
     .wake(`${SITE_PACKAGES}/runs.json`);
@@ -70,9 +74,10 @@ async function start(): Promise<void> {
       if (data.request) postMessage({ id: data.id, answer: handle(data.request) });
       if (data.install) {
         const bytes = await bytesOf(data.install);
-        if (data.install === "stdlib") pyodide.FS.writeFile(stdlib, bytes);
-        else install(pyodide, bytes);
-        pyodide.pyimport("importlib").invalidate_caches();
+        if (data.install === "stdlib") {
+          pyodide.FS.writeFile(stdlib, bytes);
+          pyodide.pyimport("importlib").invalidate_caches();
+        } else install(pyodide, bytes);
         postMessage({ id: data.id, answer: "{}" });
       }
     } catch (error) {

@@ -104,7 +104,7 @@ export function attachFit(context: Context, root: HTMLElement, engine: Engine): 
         { text, data, fields: readFields(form), is_saved, fresh },
         {
           signal,
-          packages: data === null ? [] : ["charset_normalizer"],
+          packages: data === null ? [] : ["stdlib", "charset_normalizer"],
           onValue: (frame) => signal.aborted || show(frame, name),
         },
       );
