@@ -7,6 +7,7 @@ from playwright.sync_api import Locator, Page
 from benchmarks._browser import MOVE, published, wait_until_live
 
 MOVES = 60
+FITTING = "[data-demo=refit], [data-demo=intervals]"
 DRAG = f"""async (sliders, count) => {{
   const move = {MOVE}, times = [];
   for (let i = 0; i < count; i++) {{
@@ -47,10 +48,10 @@ def main() -> None:
         boot = next(site.glob("assets/scaling/boot.*.js"))
         boot.write_text(PROBE + boot.read_text("utf-8"), "utf-8")
         page = browser.new_page(viewport={"width": 1280, "height": 900})
-        for name in ("scaling-laws", "beyond"):
+        for name in ("scaling-laws", "replication", "beyond"):
             page.goto(f"{server.url}{name}.html")
             wait_until_live(page)
-            for demo in page.locator("[data-demo]").all():
+            for demo in page.locator(f"[data-demo]:not({FITTING})").all():
                 times = _drag(demo, MOVES)
                 median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
                 label = demo.get_attribute("data-demo")

@@ -101,7 +101,7 @@ export class LiveDemo {
     this.request();
     if (sure) {
       this.remember(name, raw);
-      flushAddress(dragging);
+      setTimeout(flushAddress, 0, dragging); // Once Python has been set to work.
     }
   }
 

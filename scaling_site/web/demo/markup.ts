@@ -6,7 +6,9 @@ import { fieldText, scaleOf } from "./scale";
 import type { Choice, DemoData, Slider, Spec } from "./types";
 
 export function button(context: Context, action: string, label: string): HTMLElement {
-  return h(context, "button", { type: "button", class: "sc-button", "data-action": action }, label);
+  // Styling Stop by its action would have every button styled again at each input.
+  const name = action === "stop" ? "sc-button sc-stop" : "sc-button";
+  return h(context, "button", { type: "button", class: name, "data-action": action }, label);
 }
 
 function slider(context: Context, control: Slider, id: string, value: number): HTMLElement[] {

@@ -29,6 +29,20 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+/** Keeps the text's node, since a new one would be styled and laid out from nothing. */
+export function setText(element: Element, text: string): void {
+  const node = element.firstChild;
+  if ((node?.nodeValue ?? "") === text) return;
+  if (node && text) node.nodeValue = text;
+  else element.textContent = text;
+}
+
+/** Sets an attribute that has changed, or with `null` removes it. */
+export function setAttribute(element: Element, name: string, value: string | null): void {
+  if (value === null) element.removeAttribute(name);
+  else if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}
+
 /** The label `key`, with its `{placeholders}` filled in. */
 export function t(
   context: Context,

@@ -5,7 +5,6 @@
 
 import type { Context } from "./dom";
 import type { Point, Size } from "./geometry";
-import { same } from "./same";
 import { LEADING } from "./text";
 
 export type Anchor = "start" | "middle" | "end";
@@ -14,8 +13,10 @@ export type Anchor = "start" | "middle" | "end";
 export interface Svg {
   tag: string;
   attributes: Record<string, string | number | undefined>;
-  children: (Svg | string)[];
+  children: Child[];
 }
+
+type Child = Svg | string;
 
 export function s(tag: string, attributes: Svg["attributes"], children: Svg["children"] = []): Svg {
   return { tag, attributes, children };
@@ -26,29 +27,38 @@ export function create(context: Context, { tag, attributes, children }: Svg): El
   for (const [name, value] of Object.entries(attributes)) {
     if (value !== undefined) element.setAttribute(name, String(value));
   }
-  for (const child of children) {
-    element.append(typeof child === "string" ? child : create(context, child));
-  }
+  for (const child of children) element.append(nodeOf(context, child));
   return element;
 }
 
-/** Turns `element`, made from `before`, into `after`. What moves is replaced: nothing shifts. */
-export function patch(context: Context, element: Element, before: Svg, after: Svg): void {
-  const group = after.tag === before.tag && (after.tag === "svg" || after.tag === "g");
-  if (!group || before.attributes.style !== after.attributes.style) {
-    if (!same(before, after)) element.replaceWith(create(context, after));
+const nodeOf = (context: Context, child: Child): Node | string =>
+  typeof child === "string" ? child : create(context, child);
+
+/** Turns `node`, made from `before`, into `after`. Changing a node costs less than replacing it. */
+export function patch(context: Context, node: ChildNode, before: Child, after: Child): void {
+  if (before === after) return;
+  if (typeof before === "string" || typeof after === "string" || before.tag !== after.tag) {
+    if (typeof before === "string" && typeof after === "string") node.nodeValue = after;
+    else node.replaceWith(nodeOf(context, after));
     return;
   }
-  for (const [name, value] of Object.entries(after.attributes)) {
-    if (value !== before.attributes[name]) element.setAttribute(name, String(value));
+  const element = node as Element;
+  for (const name in { ...before.attributes, ...after.attributes }) {
+    const value = after.attributes[name];
+    if (value === before.attributes[name]) continue;
+    if (value === undefined) element.removeAttribute(name);
+    else element.setAttribute(name, String(value));
   }
-  const old = [...element.children];
-  (after.children as Svg[]).forEach((child, index) => {
-    const kept = old[index];
-    if (kept) patch(context, kept, before.children[index] as Svg, child);
-    else element.append(create(context, child));
-  });
-  for (const surplus of old.slice(after.children.length)) surplus.remove();
+  let kept = element.firstChild;
+  for (const [index, child] of after.children.entries()) {
+    const next = kept?.nextSibling ?? null;
+    if (kept) patch(context, kept, before.children[index] as Child, child);
+    else element.append(nodeOf(context, child));
+    kept = next;
+  }
+  for (let extra = before.children.length - after.children.length; extra > 0; extra--) {
+    element.lastChild?.remove();
+  }
 }
 
 export function round(pixels: number): number {

@@ -1,10 +1,11 @@
 /** A view as HTML that is whole without scripts: the same at build time and in the browser. */
 
 import { describe, drawChart, SMALLEST, simulatedBadge } from "./chart";
-import { type Context, find, h, t } from "./dom";
+import { type Context, find, h, setAttribute, setText, t } from "./dom";
 import { layOut } from "./layout";
 import { create } from "./svg";
-import type { Chart, Note, Part, Readout, Table, View } from "./types";
+import { fillTable } from "./table";
+import type { Chart, Note, Part, Readout, View } from "./types";
 
 /** The element that a part keeps for as long as the view has the same parts. */
 export function emptyPart(context: Context, part: Part): HTMLElement {
@@ -35,10 +36,6 @@ export function emptyPart(context: Context, part: Part): HTMLElement {
   }
 }
 
-function setText(element: Element, text: string): void {
-  if (element.textContent !== text) element.textContent = text;
-}
-
 function fillReadout(element: HTMLElement, readout: Readout): void {
   const output = find(element, "output");
   output.setAttribute("data-value", String(readout.value ?? ""));
@@ -47,46 +44,8 @@ function fillReadout(element: HTMLElement, readout: Readout): void {
   setText(find(element, "small"), readout.note);
 }
 
-/** Make `old` like `next`, keeping what it can: only changed text need then be laid out again. */
-function renew(old: ChildNode, next: ChildNode): void {
-  const parts = [...next.childNodes];
-  if (old.nodeName === "#text" && next.nodeName === "#text") {
-    if (old.nodeValue !== next.nodeValue) old.nodeValue = next.nodeValue;
-  } else if (
-    old.childNodes.length === parts.length &&
-    old.cloneNode().isEqualNode(next.cloneNode())
-  ) {
-    [...old.childNodes].forEach((child, at) => {
-      renew(child, parts[at] as ChildNode);
-    });
-  } else old.replaceWith(next);
-}
-
-function fillTable(context: Context, element: HTMLElement, table: Table): void {
-  // A column that holds mostly numbers is set flush right, but for the first, which names the rows.
-  const numeric = table.columns.map((_, column) => {
-    const numbers = table.rows.filter((row) => /^[-−+±<>≈~[(]?\s?\d/.test(row[column] ?? ""));
-    return column > 0 && numbers.length > 0;
-  });
-  const cells = (tag: "th" | "td", row: string[]) =>
-    row.map((cell, column) =>
-      h(context, tag, { scope: tag === "th" && "col", class: !numeric[column] && "words" }, cell),
-    );
-  const body = h(context, "tbody");
-  table.rows.forEach((row, index) => {
-    const current = index === table.marked && "true";
-    body.append(h(context, "tr", { "aria-current": current }, ...cells("td", row)));
-  });
-  const caption = table.title && h(context, "caption", {}, table.title);
-  const head = h(context, "thead", {}, h(context, "tr", {}, ...cells("th", table.columns)));
-  element.setAttribute("aria-label", table.title || t(context, "chart.table"));
-  const next = h(context, "table", { class: "view-grid" }, caption, head, body);
-  if (element.firstChild) renew(element.firstChild, next);
-  else element.append(next);
-}
-
 function fillNote(element: HTMLElement, note: Note): void {
-  element.setAttribute("data-tone", note.tone);
+  setAttribute(element, "data-tone", note.tone);
   setText(element, note.text);
 }
 
