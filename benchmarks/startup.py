@@ -8,9 +8,9 @@ from playwright.sync_api import Browser
 
 from benchmarks._browser import published, wait_until_live
 from scaling_site.toolchain import node_modules
+from tests.support.sites import save_data
 
 ROUNDS = 7
-SAVE_DATA = "Object.defineProperty(navigator, 'connection', {value: {saveData: true}})"
 STOCK_PAGE = """<!doctype html><link rel="icon" href="data:,"><script>
 new Worker("worker.js", { type: "module" }).onmessage = () => window.done = performance.now();
 </script>"""
@@ -75,7 +75,7 @@ def _weights(browser: Browser, server: Any) -> None:
                 f"runtime on a second page {_sent(server)[1]} bytes (0)"
             )
     with browser.new_context() as context:
-        context.add_init_script(SAVE_DATA)
+        save_data(context)
         context.new_page().goto(f"{server.url}scaling-laws.html", wait_until="networkidle")
         print(f"Runtime with Save-Data, before a touch: {_sent(server)[1]} bytes (target 0)")
 

@@ -17,6 +17,14 @@ def finite(value: float | None) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
 
 
+def _column(values: Values) -> list[Any]:
+    """`finite` of each value. Most columns have no gap, and need no call for each."""
+    column: list[Any] = list(values)
+    if None not in column and all(map(math.isfinite, column)):
+        return list(map(float, column))
+    return list(map(finite, column))
+
+
 class Axis:
     """An axis. `domain` fixes its ends, and marks are clipped to it; `style` is as in `fmt`."""
 
@@ -37,7 +45,7 @@ class Mark:
 
     def __init__(self, label: str, color: Color, **columns: Values) -> None:
         kind = type(self).__name__
-        points = {name: [finite(value) for value in column] for name, column in columns.items()}
+        points = {name: _column(column) for name, column in columns.items()}
         if len({len(column) for column in points.values()}) > 1:
             lengths = ", ".join(f"{name} has {len(column)}" for name, column in points.items())
             raise ValueError(f"{kind} needs equally many values, but {lengths}")

@@ -44,7 +44,7 @@ def _script(name: str, key: str, make: Callable[[Path], bytes]) -> Path:
     """The script that delivers what `make` returns. Its file name changes with its content."""
 
     def write(folder: Path) -> None:
-        packed = deflate.gzip_compress(make(folder), 10)  # About 3% smaller than zlib's best.
+        packed = bytes(deflate.gzip_compress(make(folder), 10))  # 3% smaller than zlib can.
         text = f'scalingSite.payloads["{name}"]="{base64.b64encode(packed).decode()}"'
         (folder / f"{name}.{digest(packed)[:10]}.payload.js").write_text(text, "ascii")
 

@@ -24,7 +24,6 @@ from scaling_site.errors import UserError
 from scaling_site.markup.document import Document
 from scaling_site.markup.extension import ScalingExtension
 from scaling_site.payloads import PACKAGE
-from scaling_site.runs import DataError
 from scaling_site.site import ASSETS, Feature, Site
 from scaling_site.sources import first_line
 from scaling_site.workshop import Workshop
@@ -79,7 +78,7 @@ class ScalingPlugin(BasePlugin[ScalingConfig]):
         """Find a missing prerequisite before MkDocs empties the last good site."""
         try:
             _ = self.site.manifests
-        except (UserError, DataError) as error:
+        except UserError as error:
             raise PluginError(str(error)) from None
 
     @event_priority(-100)

@@ -3,6 +3,7 @@
 import os
 import random
 import sys
+import zipimport
 from pathlib import Path
 
 
@@ -29,3 +30,13 @@ def wake(runs: str) -> str:
     guard = _Guard()
     sys.meta_path.insert(2, guard)  # After the finders of built-in and frozen modules.
     return str(guard.archive)
+
+
+def find_stdlib() -> None:
+    """Have imports see the standard library, which has just been written to its path.
+
+    `importlib.invalidate_caches` would first compile the `email` package, among others.
+    """
+    for finder in sys.path_importer_cache.values():
+        if isinstance(finder, zipimport.zipimporter):
+            finder.invalidate_caches()

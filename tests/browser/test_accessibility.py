@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from tests.support.demos import Demo
-from tests.support.sites import LANGUAGES, ROOT, page_path
+from tests.support.sites import LANGUAGES, ROOT, page_path, save_data
 
 AXE = ROOT / "scaling_site/web/node_modules/axe-core/axe.min.js"
 PHONE = {"width": 360, "height": 740}
@@ -34,10 +34,6 @@ VIOLATIONS = """async (only) => {
 STILL = "*, ::before, ::after { transition: none !important; animation: none !important }"
 
 
-def without_python(page):
-    page.add_init_script("Object.defineProperty(navigator, 'connection', {value: {saveData: 1}})")
-
-
 def violations(page, only=None):
     """What axe-core counts as serious or critical."""
     if not page.evaluate("'axe' in window"):
@@ -56,7 +52,7 @@ def switch_scheme(page, scheme):
 def test_page(visit, site, site_url, path):
     if not (site / path).exists():
         pytest.skip("SCALING_TEST_PAGES leaves this page out")
-    page = visit(site_url + path, before=without_python)
+    page = visit(site_url + path, before=save_data)
     page.evaluate("for (const d of document.querySelectorAll('article details')) d.open = true")
     found = violations(page)
     switch_scheme(page, "slate")
@@ -86,7 +82,7 @@ def test_the_404_page(visit, site_url, scheme):
 
 
 def test_the_check_sees_faults(visit, site_url):
-    page = visit(site_url + page_path("index"), before=without_python)
+    page = visit(site_url + page_path("index"), before=save_data)
     faults = '<button></button><p style="color: #ddd">Too pale to read</p>'
     page.locator("h1").first.evaluate("(h, html) => h.insertAdjacentHTML('afterend', html)", faults)
     assert {line.partition(":")[0] for line in violations(page)} == {
@@ -96,7 +92,7 @@ def test_the_check_sees_faults(visit, site_url):
 
 
 def test_open_search_and_drawer(visit, site_url):
-    page = visit(site_url + page_path("index", "ja"), before=without_python, viewport=PHONE)
+    page = visit(site_url + page_path("index", "ja"), before=save_data, viewport=PHONE)
     page.click(".md-header__button[for=__drawer]")
     assert violations(page) == []
     page.keyboard.press("Escape")
@@ -128,7 +124,7 @@ def tab_to(page, selector):
 
 
 def test_drawer_by_keyboard(visit, site_url):
-    page = visit(site_url + page_path("index"), before=without_python, viewport=PHONE)
+    page = visit(site_url + page_path("index"), before=save_data, viewport=PHONE)
     opener = page.get_by_role("button", name="Menu")
     tab_to(page, "[for=__drawer]")
     page.keyboard.press("Space")
@@ -142,7 +138,7 @@ def test_drawer_by_keyboard(visit, site_url):
 
 
 def test_scheme_and_language_by_keyboard(visit, site_url):
-    page = visit(site_url + page_path("index"), before=without_python)
+    page = visit(site_url + page_path("index"), before=save_data)
     page.locator("[name=__palette]").first.focus()
     page.keyboard.press("Enter")
     expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
@@ -154,7 +150,7 @@ def test_scheme_and_language_by_keyboard(visit, site_url):
 
 @pytest.mark.parametrize("lang", ["ko", "ja"])
 def test_the_themes_own_words_are_translated(visit, site_url, lang):
-    page = visit(site_url + page_path("scaling-laws", lang), before=without_python)
+    page = visit(site_url + page_path("scaling-laws", lang), before=save_data)
     named = ".headerlink, .footnote-backref, .md-header :is([title], [aria-label])"
     names = page.locator(named).evaluate_all("all => all.map((e) => e.title || e.ariaLabel)")
     assert page.locator(".footnote-backref").count() > 0
@@ -162,7 +158,7 @@ def test_the_themes_own_words_are_translated(visit, site_url, lang):
 
 
 def test_print_is_the_article_alone(visit, site_url):
-    page = visit(site_url + page_path("scaling-laws"), before=without_python, color_scheme="dark")
+    page = visit(site_url + page_path("scaling-laws"), before=save_data, color_scheme="dark")
     headings = page.locator("article h2").evaluate_all("all => all.map((h) => h.firstChild.data)")
     sheets = PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
     texts = ["".join(sheet.extract_text().split()) for sheet in sheets]

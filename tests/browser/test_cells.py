@@ -3,6 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from scaling_py.locales import catalogue
 from tests.support.demos import PATIENCE, Demo
 from tests.support.sites import build, make_project, serve
 
@@ -155,6 +156,22 @@ def test_a_reader_can_edit_a_demo(page):
     assert Demo(page, "mine").type("n", 3).value("total") == 20_018
     cell.click("reset")
     assert Demo(page, "mine").type("n", 4).value("total") == 44
+
+
+def test_the_packages_source_and_other_languages_are_there(page):
+    code = """import inspect, scaling_py as s
+with s.language("ko"): print(s.fmt(1.75e11), inspect.getsource(s.pct).split("(")[0])"""
+    expect(Cell(page, 1).run(code)).to_contain_text("1,750억 def pct")
+
+
+def test_a_download_cut_short_is_named_as_such_and_can_be_retried(visit, url, folder):
+    start = next(folder.glob("assets/scaling/stdlib.*")).read_bytes()[:100_000]
+    page = visit(url)
+    page.route("**/stdlib.*", lambda route: route.fulfill(body=start))
+    cell = Cell(page, 0).click("run")
+    expect(cell.status).to_have_text(catalogue("en")["cell.load_failed"])
+    page.unroute("**/stdlib.*")
+    expect(cell.click("run").status).to_have_text("Done.")
 
 
 def test_the_interpreter_ending_loses_nothing(visit, url):

@@ -1,5 +1,6 @@
 """The renderer by itself, in a bare page without Material."""
 
+import itertools
 import random
 from collections.abc import Callable
 from contextlib import closing
@@ -30,13 +31,15 @@ from scaling_site.toolchain import WEB, esbuild
 from scaling_site.workshop import Workshop
 
 FAULTS = (Path(__file__).parent / "chart_faults.js").read_text("utf-8")
+COPY_OF_VIEW = "document.querySelector('.view').cloneNode(true)"
+EQUALS_VIEW = "(copy) => copy.isEqualNode(document.querySelector('.view'))"
 Show = Callable[[View], None]
 
 
 @pytest.fixture(scope="module")
 def bare_page(tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("renderer")
-    modules = [(WEB / "render" / name).as_posix() for name in ("view", "mount", "format")]
+    modules = [(WEB / "render" / name).as_posix() for name in ("view", "mount", "format", "text")]
     (folder / "all.ts").write_text("".join(f'export * from "{each}";' for each in modules))
     esbuild(folder / "all.ts", "--global-name=render", f"--outfile={folder / 'all.js'}")
     sheets = "".join(each.read_text("utf-8") for each in sorted((WEB / "styles").glob("[01]*.css")))
@@ -172,15 +175,49 @@ def test_hover_and_keys_show_values(page: Page, show: Show) -> None:
 def test_updates_keep_readouts_and_leave_nothing_behind(page: Page, show: Show) -> None:
     first = View(Chart(Marker(1, 2, "old")), Readout("n", 1.234567e9))
     show(first)
-    output, drawn = page.locator("output").element_handle(), page.inner_html(".chart")
+    output, drawn = page.locator("output").element_handle(), page.evaluate_handle(COPY_OF_VIEW)
     assert output.get_attribute("data-value") == "1234567000"
     show(View(Note("new"), Chart(Line([1, 2], [1, 2], "new")), Readout("n", None), progress=0.5))
     assert output.evaluate("(o) => [o.isConnected, o.dataset.value]") == [True, ""]
     assert output.text_content() == "Unreachable"
     expect(page.locator(".label")).to_have_text("new")
     show(first)
-    assert page.inner_html(".chart") == drawn
+    assert drawn.evaluate(EQUALS_VIEW)
     expect(page.locator("progress, .view-note")).to_have_count(0)
+
+
+def test_a_redraw_equals_a_first_drawing(page: Page, show: Show) -> None:
+    wide = Axis("N", log=True, domain=(1, 1e9))
+    views = [
+        View(Chart(Line([1, 1e9], [1, 2], "a line"), x=wide), Table(["a"], [["1"]], marked=0)),
+        View(
+            Chart(Dots([1, 2], [3, 4], "dots"), Marker(1, 3, "a long label of two lines"), y="y"),
+            Table(["a", "b"], [["", "2"], ["x", "3"], ["y"]], title="Titled", marked=1),
+        ),
+        View(Chart(Span(x=(2, 3), label="10⁶"), x=wide), Table(["c", "d"], [["1", "words"]])),
+        View(Chart(), Table([], [])),
+    ]
+    first = []
+    for view in views:
+        page.evaluate("() => { window.mounted?.dispose(); delete window.mounted }")
+        page.evaluate("document.querySelector('.view')?.remove()")
+        show(view)
+        first.append(page.evaluate_handle(COPY_OF_VIEW))
+    for pair in itertools.permutations(range(len(views)), 2):
+        for index in pair:
+            show(views[index])
+        assert first[index].evaluate(EQUALS_VIEW), pair
+
+
+def test_japanese_wraps_after_a_particle_and_never_inside_a_word(page: Page) -> None:
+    wrapped = {
+        "埋め込みを含む": ["埋め込みを", "含む"],
+        "繰り返しの回数": ["繰り返しの", "回数"],
+        "振り返り期間": ["振り返り期間"],
+    }
+    assert {
+        text: page.evaluate("text => render.wrap(text, 0)", text) for text in wrapped
+    } == wrapped
 
 
 def test_text_stays_text_and_simulations_say_so(page: Page, show: Show) -> None:

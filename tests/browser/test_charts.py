@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.demos import Demo
-from tests.support.sites import LANGUAGES, page_path
+from tests.support.sites import LANGUAGES, page_path, save_data
 
 FAULTS = (Path(__file__).parent / "chart_faults.js").read_text("utf-8")
 PHONE, LAPTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 720}
@@ -22,19 +22,12 @@ LAYOUT_SHIFT = """() => {
 }"""
 
 
-def without_python(page):
-    """With Save-Data the charts are laid out, but Python waits for a control to be touched."""
-    page.add_init_script(
-        "Object.defineProperty(navigator, 'connection', { value: { saveData: true } })"
-    )
-
-
 @pytest.mark.parametrize("lang", LANGUAGES)
 @pytest.mark.parametrize("scripts", [True, False], ids=["scripts", "no-scripts"])
 def test_no_label_is_clipped_or_overlaps_another(visit, site, site_url, lang, scripts):
     names = [path.stem for path in site.glob("*.html") if "data-chart=" in path.read_text("utf-8")]
     assert "scaling-laws" in names
-    page = visit(site_url, before=without_python, java_script_enabled=scripts)
+    page = visit(site_url, before=save_data, java_script_enabled=scripts)
     for name in names:
         page.goto(site_url + page_path(name, lang))
         assert page.locator(".chart > svg").count() > 0
@@ -48,7 +41,7 @@ def test_no_label_is_clipped_or_overlaps_another(visit, site, site_url, lang, sc
 
 def test_every_chart_shows_values_when_touched(visit, site_url):
     url = site_url + page_path("scaling-laws", "ja")
-    page = visit(url, before=without_python, viewport=PHONE, has_touch=True)
+    page = visit(url, before=save_data, viewport=PHONE, has_touch=True)
     charts = page.locator(".chart").all()
     assert len(charts) >= 10
     for chart in charts:
@@ -81,7 +74,7 @@ def test_nothing_jumps_on_going_live_and_charts_stay_in_sight(visit, site_url, s
 
 def test_print_has_the_charts_and_nothing_to_press(visit, site_url):
     url = site_url + page_path("scaling-laws")
-    page = visit(url, before=without_python, color_scheme="dark")
+    page = visit(url, before=save_data, color_scheme="dark")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 672, "height": 900})

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.demos import Demo
-from tests.support.sites import LANGUAGES, build, make_project, page_path, serve
+from tests.support.sites import LANGUAGES, build, make_project, page_path, save_data, serve
 
 PAGE = """# Controls
 
@@ -23,7 +23,6 @@ PAGE = """# Controls
 - {question: Two, options: [c, d], answer: 1, why: Second reason.}
 ```
 """
-SAVE_DATA = "Object.defineProperty(navigator, 'connection', {value: {saveData: true}})"
 
 
 @pytest.fixture(scope="module")
@@ -236,7 +235,7 @@ def test_without_the_runtime_the_figures_stay_and_it_can_be_retried(visit, serve
 
 def test_with_save_data_python_waits_for_a_touch(visit, server):
     server.sent.clear()
-    page = visit(server.url, before=lambda page: page.add_init_script(SAVE_DATA))
+    page = visit(server.url, before=save_data)
     page.wait_for_load_state("networkidle")
     assert [path for path, _ in server.sent if "payload" in path] == []
     demo = Demo(page, "compute")

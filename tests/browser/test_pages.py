@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from scaling_py import demos
 from tests.support.demos import PATIENCE
-from tests.support.sites import LANGUAGES, page_path
+from tests.support.sites import LANGUAGES, page_path, serve
 
 PAGES = ("index", "scaling-laws", "replication", "beyond", "playground")
 READOUTS = """(outputs) => outputs.map((output) => [
@@ -70,3 +70,17 @@ def test_show_the_python_reproduces_every_demos_readouts(site, lang):
             result = ast.literal_eval(demo.select_one("[data-cell-output]").get_text())
             assert result == pytest.approx(shown)
     assert seen == set(demos.names())
+
+
+@pytest.mark.parametrize("name", ["scaling-laws", "playground"])
+def test_the_runtime_is_within_its_budget_and_comes_once(visit, site, name):
+    with serve(site, realistic=True) as server:
+        page = visit(server.url + page_path(name))
+        expect(page.locator("[data-demo]:not([data-state=live])")).to_have_count(
+            0, timeout=PATIENCE
+        )
+        assert 5e6 < sum(size for path, size in server.sent if ".payload." in path) <= 7.5e6
+        server.sent.clear()
+        page.goto(server.url + page_path("index"))
+        expect(page.locator("[data-demo]")).to_have_attribute("data-state", "live")
+        assert [path for path, _ in server.sent if ".payload." in path] == []

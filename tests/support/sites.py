@@ -115,6 +115,13 @@ def serve(folder, *, realistic=False, port=0):
             server.shutdown()
 
 
+def save_data(target):
+    """Turn Save-Data on for a page or a context, so that Python waits for a touch."""
+    target.add_init_script(
+        "Object.defineProperty(navigator, 'connection', { value: { saveData: true } })"
+    )
+
+
 def launch_chromium(playwright):
     """A Chromium on PATH, or else Playwright's own. The headless shell is much the lightest."""
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")

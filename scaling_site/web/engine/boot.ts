@@ -1,11 +1,13 @@
 /** The first code in the worker. From `file://` it is sent as text, so it can import nothing. */
 
 export interface BootScope {
-  /** The unpacked bytes of a payload, once the page has posted it. */
+  /** The unpacked bytes of a payload, once the page has asked for it. */
   payload(name: string): Promise<Response>;
   /** Pyodide's WebAssembly, which compiles while its JavaScript is read. */
   compiled: Promise<WebAssembly.Module>;
   fail(error: unknown): void;
+  /** Report a payload that did not arrive whole. */
+  miss(error: unknown): void;
 }
 
 type Bytes = ReadableStream<Uint8Array<ArrayBuffer>>;
@@ -55,22 +57,23 @@ export function boot(): void {
     });
     return body.pipeThrough(new TextDecoderStream()).pipeThrough(base64);
   };
+  const read = (text: string, done: () => void): Bytes => {
+    done();
+    return new Response(decode(text)).body as Bytes;
+  };
   const unpack = async (name: string, given: { url: string; text?: string }): Promise<void> => {
     const done = (): void => postMessage({ arrived: name });
     const packed =
-      given.text === undefined
-        ? await download(given.url, done)
-        : (new Response(decode(given.text)).body as Bytes);
-    if (given.text !== undefined) done();
+      given.text === undefined ? await download(given.url, done) : read(given.text, done);
     const bytes = packed.pipeThrough(new DecompressionStream("gzip"));
     slot(name).fill(new Response(bytes, { headers: { "Content-Type": "application/wasm" } }));
   };
 
   scope.payload = (name) => slot(name).ready.finally(() => slots.delete(name));
   scope.fail = (error) => postMessage({ fatal: String(error) });
+  scope.miss = (error) => postMessage({ missing: String(error) });
   addEventListener("message", ({ data }) => {
-    if (data.payload)
-      unpack(data.payload, data).catch((error) => postMessage({ missing: String(error) }));
+    if (data.payload) unpack(data.payload, data).catch(scope.miss);
   });
   scope.compiled = WebAssembly.compileStreaming(scope.payload("wasm"));
   scope.compiled.catch(scope.fail);

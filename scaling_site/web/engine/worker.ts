@@ -1,4 +1,4 @@
-/** Pyodide, started from payloads that the page posts, answering `scaling_py.runtime.bridge`. */
+/** Pyodide, started from the payloads, answering `scaling_py.runtime.bridge`. */
 
 import { loadPyodide, type PyodideAPI } from "pyodide";
 // @ts-expect-error Pyodide ships this module without types.
@@ -64,24 +64,24 @@ async function start(): Promise<void> {
     bytesOf("runs"),
   ]);
   install(pyodide, runs);
-  const stdlib: string = pyodide
-    .pyimport("scaling_py.runtime.restore")
-    .wake(`${SITE_PACKAGES}/runs.json`);
+  const waking = pyodide.pyimport("scaling_py.runtime.restore");
+  const stdlib: string = waking.wake(`${SITE_PACKAGES}/runs.json`);
   const handle: (request: string) => string = pyodide.pyimport("scaling_py.runtime.bridge").handle;
 
-  addEventListener("message", async ({ data }) => {
+  const add = async (name: string): Promise<void> => {
+    const bytes = await bytesOf(name);
+    if (name !== "stdlib") return install(pyodide, bytes);
+    pyodide.FS.writeFile(stdlib, bytes);
+    waking.find_stdlib();
+  };
+  addEventListener("message", ({ data }) => {
     try {
       if (data.request) postMessage({ id: data.id, answer: handle(data.request) });
-      if (data.install) {
-        const bytes = await bytesOf(data.install);
-        if (data.install === "stdlib") {
-          pyodide.FS.writeFile(stdlib, bytes);
-          pyodide.pyimport("importlib").invalidate_caches();
-        } else install(pyodide, bytes);
-        postMessage({ id: data.id, answer: "{}" });
-      }
     } catch (error) {
       scope.fail(error);
+    }
+    if (data.install) {
+      add(data.install).then(() => postMessage({ id: data.id, answer: "{}" }), scope.miss);
     }
   });
   postMessage({ id: 0, answer: "{}" });

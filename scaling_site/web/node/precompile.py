@@ -5,10 +5,17 @@ import marshal
 import sys
 import zipfile
 
+# Pyodide imports these, and a cell has little use for them. They lose docstrings and asserts.
+UNDOCUMENTED = (
+    "asyncio/", "compression/", "concurrent/", "logging/", "pyodide/", "selectors.py", "socket.py",
+    "ssl.py", "subprocess.py", "threading.py",
+)  # fmt: skip
+
 
 def bytecode(source: bytes, filename: str) -> bytes:
     """A .pyc that is used without being checked against its source."""
-    code = compile(source, filename, "exec", dont_inherit=True)
+    level = 2 if filename.startswith(UNDOCUMENTED) else 0
+    code = compile(source, filename, "exec", dont_inherit=True, optimize=level)
     unchecked_hash = (1).to_bytes(4, "little")
     header = importlib.util.MAGIC_NUMBER + unchecked_hash + importlib.util.source_hash(source)
     return header + marshal.dumps(code)

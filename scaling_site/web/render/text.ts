@@ -42,7 +42,8 @@ export function shorten(text: string, room: number): string {
 }
 
 /** Where a line may end: at a space, around a full-width bracket, or after a Japanese particle. */
-const BREAK = /(?<=[ 、。，：）」])(?![×=] |10[⁰¹²³⁴-⁻])|(?=[（「])|(?<=[ぁ-ん])(?=[ァ-ヶ一-龠\w])/;
+const BREAK =
+  /(?<=[ 、。，：）」])(?![×=] |10[⁰¹²³⁴-⁻])|(?=[（「])|(?<=[のをにはがとでへ]|から)(?=[ァ-ヶ一-龠\w])/;
 
 /** `text` on one line if it fits in `room`, else on the two most even lines. */
 export function wrap(text: string, room: number): string[] {
