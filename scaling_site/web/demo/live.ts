@@ -22,6 +22,7 @@ export class LiveDemo {
   private readonly view: ReturnType<typeof mountView>;
   private pending = new Map<string, Value>();
   private rerun = false;
+  private dragging = false;
   private undrawn?: View;
   private job?: AbortController;
   private pumping?: Promise<void>;
@@ -44,7 +45,10 @@ export class LiveDemo {
         this.enter(name, ...given),
       );
       this.fields.set(name, field);
-      box.addEventListener("change", () => flushAddress());
+      box.addEventListener("change", () => {
+        this.dragging = false;
+        flushAddress();
+      });
     });
     this.connectButtons();
     engine.onProgress.add(this.showLoading);
@@ -97,6 +101,7 @@ export class LiveDemo {
 
   private enter(name: string, raw: Value, sure: boolean, dragging = false): void {
     this.pending.set(name, raw);
+    this.dragging = dragging;
     this.notice = "";
     this.request();
     if (sure) {
@@ -169,7 +174,7 @@ export class LiveDemo {
       if (!errors[name]) this.fields.get(name)?.show(values[name] as Value);
       this.remember(name, values[name]);
     }
-    if (inputs.size > 0) flushAddress();
+    if (inputs.size > 0) flushAddress(this.dragging);
     inputs.clear();
     this.undrawn = view ?? this.undrawn;
     if (this.pending.size > 0 || !this.undrawn) return;

@@ -5,6 +5,8 @@ const query = new URLSearchParams(location.search.replaceAll("+", "%2B"));
 
 // Browsers refuse more than about three writes a second, kept up for long.
 const BURST = 40;
+// A write costs a fifth of a redraw, so a drag gets only a few before it too must wait.
+const DRAG_BURST = 4;
 const REFILL_MS = 400;
 let spentUntil = 0;
 let timer: number | undefined;
@@ -34,7 +36,7 @@ export function flushAddress(dragging = false): void {
   const url = address();
   if (url.href === location.href) return;
   const now = performance.now();
-  const wait = spentUntil - now - REFILL_MS * (dragging ? BURST / 2 : BURST);
+  const wait = spentUntil - now - REFILL_MS * (dragging ? DRAG_BURST : BURST);
   if (wait > 0) {
     timer = window.setTimeout(flushAddress, Math.min(wait, REFILL_MS));
     return;
