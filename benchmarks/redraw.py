@@ -6,7 +6,8 @@ from playwright.sync_api import Locator, Page
 
 from benchmarks._browser import MOVE, published, wait_until_live
 
-MOVES = 60
+MOVES = 240
+FIRST_MOVES = 60
 FITTING = "[data-demo=refit], [data-demo=intervals]"
 DRAG = f"""async (sliders, count) => {{
   const move = {MOVE}, times = [];
@@ -33,6 +34,11 @@ def _drag(demo: Locator, count: int) -> list[float]:
     return times
 
 
+def _summary(times: list[float]) -> str:
+    median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    return f"median {median:4.1f} ms, p95 {p95:4.1f} ms"
+
+
 def _memory(page: Page) -> tuple[float, int, int]:
     """After collecting garbage: the page's heap in MB, its DOM nodes and Python's heap in bytes."""
     session = page.context.new_cdp_session(page)
@@ -51,11 +57,11 @@ def main() -> None:
         for name in ("scaling-laws", "replication", "beyond"):
             page.goto(f"{server.url}{name}.html")
             wait_until_live(page)
-            for demo in page.locator(f"[data-demo]:not({FITTING})").all():
+            for place, demo in enumerate(page.locator(f"[data-demo]:not({FITTING})").all()):
                 times = _drag(demo, MOVES)
-                median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-                label = demo.get_attribute("data-demo")
-                print(f"{label:16} median {median:4.1f} ms (target 17), p95 {p95:4.1f} ms (33)")
+                print(f"{demo.get_attribute('data-demo'):16} {_summary(times)} (target 17, 33)")
+                if place == 0:  # The browser is still optimising Python's WebAssembly.
+                    print(f"{f'  its first {FIRST_MOVES}':16} {_summary(times[:FIRST_MOVES])}")
 
         page.goto(f"{server.url}scaling-laws.html")
         wait_until_live(page)

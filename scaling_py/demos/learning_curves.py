@@ -41,8 +41,9 @@ def readouts(target: float) -> dict[str, float]:
 
 @cache
 def _curve(n: float) -> tuple[list[float], list[float]]:
-    steps = logspace(*STEPS, 32)
-    return steps, [LAW.loss(n, s) for s in steps]
+    """In few digits, since these points are sent again at every move."""
+    steps = [float(round(s)) for s in logspace(*STEPS, 28)]
+    return steps, [round(LAW.loss(n, s), 4) for s in steps]
 
 
 def _curves(target: float, runs: list[kaplan.Run]) -> Chart:
@@ -60,7 +61,7 @@ def _costs(target: float, runs: list[kaplan.Run]) -> Chart:
     best, shown = LAW.cheapest(target), (SIZES[0] / 2, SIZES[-1] * 5)
     pole = best.N * LAW.smallest_ratio
     # The points crowd toward the pole, where the cost shoots up.
-    sizes = [pole + beyond for beyond in logspace(pole / 300, shown[1] - pole)]
+    sizes = [pole + beyond for beyond in logspace(pole / 300, shown[1] - pole, 40)]
     curve = [run for n in sizes if (run := LAW.run(n, target))]
     return chart(
         "learning-curves.costs",

@@ -50,6 +50,13 @@ export class LiveDemo {
         flushAddress();
       });
     });
+    for (const name of ["focusin", "focusout"]) {
+      // The controls would otherwise ride over the code that is being typed.
+      element.addEventListener(name, ({ target }) => {
+        const typing = name === "focusin" && (target as Element).closest(".cm-editor") !== null;
+        element.classList.toggle("sc-editing", typing);
+      });
+    }
     this.connectButtons();
     engine.onProgress.add(this.showLoading);
     this.readAddress();

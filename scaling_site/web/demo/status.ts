@@ -7,7 +7,7 @@ export class Status {
   private readonly bar: HTMLProgressElement;
   private readonly retry: HTMLElement;
 
-  constructor(toolbar: HTMLElement) {
+  constructor(private readonly toolbar: HTMLElement) {
     this.line = find(toolbar, ".sc-status");
     this.bar = find(toolbar, "progress");
     this.retry = find(toolbar, "[data-action=retry]");
@@ -19,6 +19,7 @@ export class Status {
   ): void {
     if (this.line.textContent !== message) this.line.textContent = message;
     this.bar.toggleAttribute("hidden", progress === undefined);
+    this.toolbar.classList.toggle("sc-waiting", progress !== undefined);
     if (progress !== undefined) this.bar.value = progress;
     this.retry.toggleAttribute("hidden", !retry);
   }

@@ -87,6 +87,17 @@ function setUpPrinting(): void {
   addEventListener("afterprint", () => hideClosed(false));
 }
 
+/** Material puts its scheme on the body, but the page's scroll bar follows the root. */
+function followScheme(): void {
+  const { body, documentElement } = document;
+  const follow = (): void => {
+    documentElement.classList.toggle("sc-dark", body.dataset.mdColorScheme === "slate");
+  };
+  new MutationObserver(follow).observe(body, { attributeFilter: ["data-md-color-scheme"] });
+  follow();
+}
+
+followScheme();
 setUpPrinting();
 const sidebar = document.querySelector<HTMLElement>(".md-sidebar--primary");
 if (sidebar) setUpDrawer(sidebar);
