@@ -30,7 +30,7 @@ def _costs(law: Law, baseline: Allocation, best: Allocation, served: float) -> C
 
     # The cost rises without bound toward the smallest size that can reach the loss at all.
     smallest = (law.A / (baseline.loss - law.E)) ** (1 / law.alpha)
-    sizes = [smallest + gap for gap in logspace((best.N - smallest) / 8, baseline.N * 4)]
+    sizes = [smallest + gap for gap in logspace((best.N - smallest) / 8, baseline.N * 4, 40)]
     needed = [(n, law.tokens_for_loss(n, baseline.loss)) for n in sizes]
     models = [Allocation(n, d, baseline.loss) for n, d in needed if d]
     x = [model.N for model in models]
