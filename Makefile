@@ -1,5 +1,5 @@
 PYTHON ?= python3
-BIN := $(CURDIR)/.venv/bin
+BIN := .venv/bin
 WEB := scaling_site/web
 
 # Real tables of runs, where they lie beside the clone.

@@ -62,7 +62,8 @@ def derived(kind: str, key: str, make: Callable[[Path], object]) -> Path:
 
 
 def _prune(shelf: Path, trash: Path) -> None:
-    for old in list(shelf.iterdir()):
+    """Only folders named by a digest are ours: the cache may share a folder with other things."""
+    for old in list(shelf.glob("[0-9a-f]" * 16)):
         if old.is_dir() and time.time() - old.stat().st_mtime > KEEP_UNUSED_SECONDS:
             shutil.rmtree(old.rename(trash))  # Moved first, so that no half of it is ever used.
 

@@ -2,7 +2,9 @@
 
 import functools
 import importlib
+import io
 import pkgutil
+import sys
 from collections.abc import Callable
 
 import typer
@@ -21,7 +23,9 @@ app = typer.Typer(
 
 @app.callback()
 def _main() -> None:
-    """Keep the subcommands as subcommands, however many there are."""
+    """Let any name be printed, whatever the encoding of a pipe."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _reporting_errors(command: Callable[..., None]) -> Callable[..., None]:

@@ -22,7 +22,7 @@ def _files(lang: str, project: Path | None) -> list[Path]:
 def _read(file: Path) -> dict[str, str]:
     try:
         return _parse(file.read_text("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
         raise UserError(f"{file}: {error}") from None
 
 

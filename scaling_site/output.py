@@ -1,5 +1,6 @@
 """The folder that a site is built into. Only files that a build wrote are ever removed from it."""
 
+import filecmp
 import json
 import os
 import shutil
@@ -31,16 +32,21 @@ def write_inventory(folder: Path, names: Iterable[str]) -> None:
     (folder / _PARTIAL).replace(folder / INVENTORY)
 
 
+def recorded(folder: Path) -> set[str]:
+    """What the last build wrote to `folder`, if it left a record."""
+    try:
+        return set(json.loads((folder / INVENTORY).read_bytes())["files"])
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        return set()
+
+
 def inventory(folder: Path) -> set[str]:
     """What the last build wrote to `folder`, which must be new, empty or a site of ours."""
     if not folder.exists():
         return set()
     if not folder.is_dir():
         raise UserError(f"{folder} is not a folder.")
-    try:
-        names = set(json.loads((folder / INVENTORY).read_bytes())["files"])
-    except (FileNotFoundError, ValueError, LookupError, TypeError):
-        names = set()
+    names = recorded(folder)
     visible = {path.name for path in folder.iterdir() if not path.name.startswith(".")}
     if visible and visible.isdisjoint(name.partition("/")[0] for name in names):
         raise UserError(
@@ -48,6 +54,22 @@ def inventory(folder: Path) -> set[str]:
             "changed. Give --out a new or empty folder."
         )
     return names
+
+
+def _among(folder: Path, name: str, names: Iterable[str]) -> bool:
+    """Whether `name` is one of `names` in other letter case, on a system that ignores case."""
+    twins = (folder / other for other in names if other.casefold() == name.casefold())
+    return any(twin.exists() and twin.samefile(folder / name) for twin in twins)
+
+
+def _check_not_in_the_way(built: Path, folder: Path, old: set[str], new: list[str]) -> None:
+    for name in sorted(set(new) - old):
+        taken = (folder / name).exists() and not _among(folder, name, old)
+        if taken and not filecmp.cmp(built / name, folder / name, shallow=False):
+            raise UserError(
+                f"The site has a file {name}, and {folder} has one that no build wrote. Nothing "
+                "was changed. Move that file away, and build again."
+            )
 
 
 def publish(built: Path, folder: Path) -> None:
@@ -61,6 +83,7 @@ def publish(built: Path, folder: Path) -> None:
         old = inventory(folder)
         new = site_files(built) + [path.name for path in built.glob(".*") if path.is_file()]
         new.remove(INVENTORY)
+        _check_not_in_the_way(built, folder, old, new)
         folder.mkdir(parents=True, exist_ok=True)
         write_inventory(folder, old.union(new))
         for name in sorted(new, key=lambda name: (not name.startswith("assets/"), name)):
@@ -68,6 +91,8 @@ def publish(built: Path, folder: Path) -> None:
             shutil.copyfile(built / name, folder / _PARTIAL)
             (folder / _PARTIAL).replace(folder / name)
         for name in old.difference(new).intersection(site_files(folder)):
+            if _among(folder, name, new):
+                continue
             (folder / name).unlink()
             with suppress(OSError):
                 os.removedirs((folder / name).parent)  # It stops at a folder that is not empty.

@@ -41,10 +41,10 @@ class ScalingPlugin(BasePlugin[ScalingConfig]):
     """The one plugin that a project lists. It brings in the modules of `features`."""
 
     site: Site
-    _serving = False
+    _serving = _dirty = False
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
-        self._serving = command == "serve"
+        self._serving, self._dirty = command == "serve", dirty
 
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object
@@ -62,7 +62,7 @@ class ScalingPlugin(BasePlugin[ScalingConfig]):
             return  # static-i18n has moved on to the next language.
         project = Path(config.config_file_path or ".").absolute().parent
         workshop = Workshop(project, require_data=self.config.require_data)
-        self.site = Site(config, workshop, self._serving)
+        self.site = Site(config, workshop, self._serving, self._dirty)
         self._extension = ScalingExtension()
         self._extension.document = Document(workshop)
         config.markdown_extensions.append(self._extension)  # type: ignore[arg-type]

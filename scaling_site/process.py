@@ -46,8 +46,8 @@ class JsonProcess:
         if not line:
             self._child.wait()
             self._log.seek(0)
-            cause = self._log.read()[-2000:].strip()
-            raise UserError(cause or f"it crashed, or ran for more than {TIMEOUT_SECONDS} seconds")
+            cause = f"it crashed, or ran for more than {TIMEOUT_SECONDS} seconds"
+            raise UserError(f"{cause}\n{self._log.read()[-2000:]}".strip())
         answer: dict[str, Any] = json.loads(line)
         if "error" in answer:
             raise UserError(answer["error"])

@@ -25,6 +25,7 @@ class Site:
     config: MkDocsConfig
     workshop: Workshop
     serving: bool
+    dirty: bool = False
     scripts: list[str] = field(default_factory=lambda: ["site"])
     """The entries of `web/entries/` that every page loads."""
     documents: dict[str, Document] = field(default_factory=dict)

@@ -26,7 +26,12 @@ def program(name: str) -> str:
 def run(*command: str | Path, cwd: Path | None = None, env: dict[str, str] | None = None) -> str:
     """Run a build tool and return what it printed."""
     done = subprocess.run(
-        command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, encoding="utf-8"
+        command,
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
     )
     if done.returncode:
         name = " ".join(Path(part).name for part in command[:3])

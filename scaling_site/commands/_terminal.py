@@ -1,7 +1,5 @@
 """Fits and plans in a terminal. Everything is printed as `Text`, so no name is read as markup."""
 
-import io
-import sys
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -21,12 +19,6 @@ _COLOURS = {
     "doubtful": "yellow",
     "unreliable": "red",
 }
-
-
-def _console() -> Console:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    return Console()
 
 
 def _paragraph(console: Console, text: Text) -> None:
@@ -64,7 +56,7 @@ def _warnings(console: Console, findings: Sequence[diagnostics.Finding]) -> None
 
 def print_fit(result: Result) -> None:
     """Print all of a fit but its charts, ending with whether to believe it."""
-    console, findings = _console(), diagnostics.findings(result)
+    console, findings = Console(), diagnostics.findings(result)
     for _, title, view in summary.sections(result, drawn=False):
         _section(console, title, view)
         console.print()
@@ -75,7 +67,7 @@ def print_fit(result: Result) -> None:
 
 def print_plan(plan: Plan, law: str, findings: Sequence[diagnostics.Finding]) -> None:
     """Print a plan, and the warnings of the fit that it rests on."""
-    console = _console()
+    console = Console()
     title = f"{summary.plan_title(plan.budget)} (law: {shown(law)})"
     _section(console, title, View(*summary.plan_parts(plan)))
     _warnings(console, findings)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from scaling_site import labels as catalogues
+from scaling_site.commands import _files
 from scaling_site.errors import UserError
 
 
@@ -28,8 +29,11 @@ def labels(
     ]
     file = project / "labels" / f"{lang}.toml"
     if missing:
-        file.parent.mkdir(exist_ok=True)
+        try:
+            file.parent.mkdir(exist_ok=True)
+        except OSError as error:
+            raise UserError(f"Cannot make the folder {file.parent}: {error.strerror}.") from None
         # They go first, since a key after a [table] line would belong to that table.
         present = file.read_text("utf-8-sig") if file.exists() else ""
-        file.write_text("".join(missing) + present, "utf-8")
+        _files.write(file, "".join(missing) + present)
     typer.echo(f"{len(missing)} labels to translate in {file}")

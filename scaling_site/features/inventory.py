@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from scaling_site.output import site_files, write_inventory
+from mkdocs.config.defaults import MkDocsConfig
+
+from scaling_site.output import recorded, site_files, write_inventory
 from scaling_site.site import Feature
 
 
@@ -11,8 +13,17 @@ class Inventory(Feature):
 
     site_done_order = 100
 
+    def __init__(self) -> None:
+        self._foreign: set[str] = set()
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        """`--dirty` leaves the user's own files in the folder, and they must not become ours."""
+        folder = Path(config.site_dir)
+        if self.site.dirty and not self.site.nested and folder.is_dir():
+            self._foreign = set(site_files(folder)) - recorded(folder)
+
     def site_done(self, folder: Path) -> None:
-        write_inventory(folder, site_files(folder))
+        write_inventory(folder, set(site_files(folder)) - self._foreign)
 
 
 FEATURE = Inventory

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
@@ -49,6 +50,10 @@ class Offline(Feature):
 
     def __init__(self) -> None:
         self._offers: dict[str, Document] = {}
+        self._own_worker = False
+
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        self._own_worker |= any(file.dest_uri == WORKER for file in files)
 
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
@@ -56,6 +61,11 @@ class Offline(Feature):
         document = self.site.documents[page.url]
         if "offline" not in document.scripts:
             return html
+        if self._own_worker:
+            raise PluginError(
+                f"{document.path}: the `offline` fence writes {WORKER}, which the project has "
+                "already. Rename that file."
+            )
         if self.site.serving:
             return withdrawn(html, document.t("offline.preview"))
         self._offers[page.file.dest_uri] = document
@@ -63,7 +73,8 @@ class Offline(Feature):
 
     def site_done(self, folder: Path) -> None:
         if not self._offers:
-            (folder / WORKER).write_text(_worker("retired"), "utf-8")
+            if not self._own_worker:
+                (folder / WORKER).write_text(_worker("retired"), "utf-8")
             return
         # Hosts do not serve hidden files, and one file that is missing would fail every save.
         names = [

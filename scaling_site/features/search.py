@@ -23,7 +23,6 @@ _BOX = """
 </label>
 {% include "partials/search.html" %}
 """
-_STOCK_SEARCH = ("assets/javascripts/lunr/", "assets/javascripts/workers/search.")
 _BEFORE_HEADING = re.compile(r'(?=<h[23] id=")')
 """Pages are read in pieces, so that an edit costs only the reading of its own section."""
 
@@ -54,11 +53,6 @@ class Search(Feature):
                 for section in json.loads(memo.get(piece, partial(_read, piece)))
             ],
         }
-
-    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        if "material/search" not in config.plugins:
-            for file in [file for file in files if file.src_uri.startswith(_STOCK_SEARCH)]:
-                files.remove(file)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Every page of this language is HTML by now, and none has been written."""

@@ -6,13 +6,16 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 from typer.testing import CliRunner
 
-from scaling_site import output
+from scaling_site import cache, output
 from scaling_site.cli import app
-from tests.support.sites import ROOT, make_project
+from scaling_site.errors import UserError
+from scaling_site.process import JsonProcess
+from tests.support.sites import ROOT, build, make_project
 
 SCALING = [sys.executable, "-c", "from scaling_site.cli import app; app()"]
 PAGES = {"en/index.md": "# First\n\n```offline\n```\n", "en/old/page.md": "# Old\n"}
@@ -64,6 +67,69 @@ def test_a_rebuild_removes_its_own_stale_files_and_no_others(project):
     assert b"Second" in after["ko/index.html"]
     assert not (out / "old").exists() and "scaling-laws.zip" not in after
     assert {"CNAME", ".git/HEAD", "ko/mine.txt"} <= after.keys()
+
+
+def test_a_dirty_build_does_not_take_the_users_files_for_its_own(project):
+    out = build(project, fill(project / "site", {"CNAME": b"example.org"}), "--dirty")
+    assert "CNAME" not in output.recorded(out) and "index.html" in output.recorded(out)
+
+
+def test_a_file_that_no_build_wrote_is_not_overwritten(tmp_path):
+    out, built = tmp_path / "out", fill(tmp_path / "built", {"a": b"", output.INVENTORY: b""})
+    output.publish(built, out)
+    before = contents(fill(out, {"CNAME": b"mine"}))
+    with pytest.raises(UserError, match="CNAME"):
+        output.publish(fill(built, {"CNAME": b"theirs"}), out)
+    assert contents(out) == before
+    output.publish(fill(built, {"CNAME": b"mine"}), out)
+    assert output.recorded(out) == {"a", "CNAME"}
+
+
+def test_a_folder_renamed_only_in_case_keeps_its_files(tmp_path):
+    out = tmp_path / "out"
+    output.publish(fill(tmp_path / "one", {"Art/a": b"one", output.INVENTORY: b""}), out)
+    if not (out / "art").exists():
+        (out / "art").symlink_to("Art")  # As on a system that ignores case.
+    output.publish(fill(tmp_path / "two", {"art/a": b"two", output.INVENTORY: b""}), out)
+    assert (out / "art/a").read_bytes() == b"two"
+
+
+def test_a_projects_own_service_worker_is_never_replaced(project):
+    done = scaling("build", cwd=fill(project, {"docs/sw.js": b"mine"}))
+    assert done.returncode == 2 and "writes sw.js" in done.stderr
+    (project / "docs/en/index.md").write_text("# No offer\n")
+    done = scaling("build", project, "--out", project / "site", PYTHONIOENCODING="cp1252")
+    assert done.returncode == 0, done.stderr
+    assert (project / "site/sw.js").read_bytes() == b"mine"
+
+
+def test_the_cache_removes_only_its_own_old_entries(tmp_path, monkeypatch):
+    monkeypatch.setenv("SCALING_CACHE_DIR", str(fill(tmp_path, {"notebook/mine/a.py": b"x"})))
+    old = cache.derived("notebook", cache.digest("old"), lambda _: None)
+    for folder in (old, tmp_path / "notebook/mine"):
+        os.utime(folder, (0, 0))
+    cache.derived("notebook", cache.digest("new"), lambda _: None)
+    assert not old.exists() and (tmp_path / "notebook/mine/a.py").exists()
+
+
+def test_a_crash_is_named_whatever_was_logged_before():
+    noisy = "import os, sys; print('harmless', file=sys.stderr, flush=True); os._exit(1)"
+    child = JsonProcess([sys.executable, "-c", noisy])
+    with closing(child), pytest.raises(UserError, match=r"(?s)crashed.*harmless"):
+        child.ask({})
+
+
+def test_labels_that_cannot_be_written_get_a_message(project):
+    done = in_process("labels", "fr", fill(project, {"labels": b"not a folder"}))
+    assert done.exit_code == 2 and "labels" in done.output
+
+
+def test_make_works_in_a_folder_with_a_space(tmp_path):
+    clone = tmp_path / "my clone"
+    fill(clone, {name: (ROOT / name).read_bytes() for name in ("Makefile", "pyodide-wheel.mk")})
+    fill(clone, {".venv/bin/mkdocs": b"#!/bin/sh\necho served"})
+    (clone / ".venv/bin/mkdocs").chmod(0o755)
+    assert b"served" in subprocess.check_output(["make", "-o", "setup", "serve"], cwd=clone)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,0 @@
-/** A view by itself, as in a report. */
-
-export { renderView as default } from "../render/view";
