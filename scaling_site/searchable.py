@@ -14,7 +14,6 @@ _SKIPPED_TAGS = {"annotation", "button", "rt", "script", "style", "svg", "templa
 _SKIPPED_CLASSES = {
     *("chart", "katex-html", "sc-banner", "sc-build-error", "sc-needs-js"),
     *("headerlink", "footnote-ref", "footnote-backref", "linenos"),
-    *("anchor-link", "clipboard-copy-txt", "jp-InputPrompt", "jp-OutputPrompt"),  # a notebook's
 }
 _RAISED = str.maketrans("0123456789+−-()/.abknαβ∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ᐟ·ᵃᵇᵏⁿᵅᵝ*")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060-\u2064]")

@@ -8,10 +8,12 @@ from typing import Any
 
 from scaling_site.errors import UserError
 from scaling_site.markup.scanner import Item, scan
+from scaling_site.payloads import PACKAGE
 from scaling_site.workshop import Workshop
 
 # Unicode sets these two aside for a program's own use, and Markdown passes them through.
 TOKEN = re.compile("\ufdd0([0-9]+)\ufdd1")
+_EPOCH = re.compile(r"\bepoch\.[a-z_]|\bfit\.epoch\b")
 
 
 class LineError(UserError):
@@ -54,7 +56,15 @@ class Document:
 
     def t(self, key: str, **values: object) -> str:
         """The label `key`, with its placeholders filled in."""
-        return self.workshop.labels(self.lang)[key].format_map(values)
+        label = self.workshop.labels(self.lang)[key]
+        return re.sub(r"\{(\w+)\}", lambda name: str(values.get(name[1], name[0])), label)
+
+    def note_use_of_runs(self, source: str) -> None:
+        """Set `uses_runs` if the Python in `source` reads Epoch's table, or a demo that does."""
+        named = re.findall(r"""\b(?:readout|load)\(\s*["']([\w-]+)""", source)
+        files = (PACKAGE / "demos" / f"{name.replace('-', '_')}.py" for name in named)
+        sources = [source, *(file.read_text("utf-8") for file in files if file.is_file())]
+        self.uses_runs |= any(_EPOCH.search(text) for text in sources)
 
     def unique(self, name: str) -> str:
         """`name` the first time that it is asked for, then `name-2` and so on."""
@@ -73,7 +83,7 @@ class Document:
 
     def _token(self, item: Item) -> str:
         if item.kind == "code":
-            return "&#36;" if item.source == r"\$" else item.source
+            return item.source
         self.items.append(item)
         token = f"\ufdd0{len(self.items) - 1}\ufdd1"
         if item.kind != "fence":

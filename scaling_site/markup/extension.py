@@ -18,6 +18,10 @@ from scaling_site.markup.inline import Rendered
 from scaling_site.markup.japanese import JoinLines
 from scaling_site.markup.scanner import Item
 
+_TOKEN_AND_TAIL = re.compile(TOKEN.pattern + "(?P<tail>[가-힣]{0,6}[,.;:)、。，：）」]*)")
+_SHORT_FORMULA = 16
+"""Characters. A longer formula must stay free to wrap on a phone."""
+
 
 class ScalingExtension(Extension):
     """Renders `document`, which the caller sets before each page and reads `problems` from."""
@@ -49,6 +53,8 @@ class _State:
     def _make(self, item: Item) -> Rendered | Element:
         if item.kind == "broken":
             raise UserError(item.body)
+        if item.kind == "escape":
+            return Rendered("$", "$")
         if item.kind == "fence":
             module = importlib.import_module(f"scaling_site.fences.{item.name.replace('-', '_')}")
             made: str | Element = module.render(item, self.document)
@@ -128,7 +134,14 @@ class _Substitute(Postprocessor):
     def __init__(self, state: _State) -> None:
         self.state = state
 
+    def _html(self, token: re.Match[str]) -> str:
+        """A browser would break a line after any formula, even before a comma or a particle."""
+        html, plain = self.state.text(token)
+        if self.state.item(token).kind == "inline" and len(plain) <= _SHORT_FORMULA:
+            return f'<span class="sc-tied">{html}{token["tail"]}</span>'
+        return html + token["tail"]
+
     def run(self, text: str) -> str:
         if self.state.tree_done:
-            return TOKEN.sub(lambda token: self.state.text(token).html, text)
+            return _TOKEN_AND_TAIL.sub(self._html, text)
         return TOKEN.sub(lambda token: escape(self.state.text(token).plain), text)

@@ -21,7 +21,7 @@ class Rendered(NamedTuple):
 
 
 def _evaluate(source: str, document: Document) -> str:
-    document.uses_runs |= bool(re.search(r"\bepoch\.", source))
+    document.note_use_of_runs(source)
     try:
         target = "scaling_site.kernel.expressions:evaluate"
         args = {"source": re.sub(r"\n[ \t>]*", " ", source.strip())}
@@ -43,9 +43,14 @@ def expression(item: Item, document: Document) -> Rendered:
     return Rendered(escape(text), text)
 
 
+def filled_tex(tex: str, document: Document) -> str:
+    """`tex` with the value of each expression in it, written as TeX."""
+    return re.sub(EXPRESSION, lambda found: _as_tex(_evaluate(found[1], document)), tex)
+
+
 def formula(item: Item, document: Document) -> Rendered:
     """A formula typeset by KaTeX, with any expressions in it filled in."""
-    tex = re.sub(EXPRESSION, lambda found: _as_tex(_evaluate(found[1], document)), item.body)
+    tex = filled_tex(item.body, document)
     try:
         made = document.prerender("formula", {"tex": tex, "display": item.kind == "display"})
     except UserError as error:

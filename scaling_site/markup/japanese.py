@@ -11,6 +11,16 @@ _PROSE = {"p", "li", "dd", "dt", "td", "th", "legend", "summary", "figcaption"}
 _VERBATIM = {"pre", "code", "script", "style"}
 
 
+def _joined(text: str | None, before: Element | None, after: Element | None) -> str | None:
+    """`text` without its line breaks. The elements on either side count as its neighbours."""
+    if not text or "\n" not in text:
+        return text
+    left, right = (
+        "" if one is None else "".join(one.itertext()).strip() for one in (before, after)
+    )
+    return _BREAK.sub("", f"{left[-1:] or '。'}{text}{right[:1] or '。'}")[1:-1]
+
+
 class JoinLines(Treeprocessor):
     """Removes the line breaks inside running text."""
 
@@ -21,9 +31,10 @@ class JoinLines(Treeprocessor):
         if element.tag in _VERBATIM:
             return
         prose = prose or element.tag in _PROSE
-        if prose and element.text and "\n" in element.text:
-            element.text = _BREAK.sub("", element.text)
-        for child in element:
+        children: list[Element | None] = [*element, None]
+        if prose:
+            element.text = _joined(element.text, None, children[0])
+        for child, following in zip(element, children[1:], strict=True):
             self._join(child, prose)
-            if prose and child.tail:
-                child.tail = _BREAK.sub("", child.tail)
+            if prose:
+                child.tail = _joined(child.tail, child, following)

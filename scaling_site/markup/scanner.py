@@ -18,13 +18,14 @@ _START = re.compile(
     rf"""
     (?P<fence>^(?P<prefix>{_LINE_START}(?:(?:[-*+]|\d+\.)[ ]+)?)
         (?P<marks>`{{3,}}(?=[^`\n]*$)|~{{3,}})(?P<info>.*)$)
-    | (?P<branch>^[ \t]*<!--\s*(?P<word>if[ ][^\n>]*?|else|end)\s*-->[ \t]*$\n?)
+    | (?P<branch>^[ \t]*<!--\s*(?P<word>if[ ]+\w+|else|end)\s*-->[ \t]*$\n?)
     | (?s:<!--.*?--> | <(?P<raw>pre|code|script|style)\b.*?</(?P=raw)>)
     | </?[a-zA-Z][\w-]*(?:\s+[\w:-]+(?:=(?:"[^"]*"|'[^']*'|[\w-]+))?)*\s*/?>
-    | \]\([^\s)]* | \bhttps?://[!-~]+
+    | \]\([^\s)`]* | \bhttps?://(?:(?![`|\]])[!-~])+
     | {EXPRESSION}
     | (?P<code>(?P<ticks>`+)(?!`)(?s:{_NO_BLANK_LINE}.)+?(?<!`)(?P=ticks)(?!`)) | `+
-    | (?P<dollars>\$\$) | (?P<dollar>\$) | (?P<paren>\\\() | (?P<bracket>\\\[) | \\.
+    | (?P<dollars>\$\$) | (?P<dollar>\$) | (?P<paren>\\\() | (?P<bracket>\\\[)
+    | (?P<escape>\\\$) | \\.
     """,
     re.MULTILINE | re.VERBOSE,
 )
@@ -46,9 +47,10 @@ class Item:
     """A piece of source that is not ordinary Markdown.
 
     `code` is anything left alone, as a code span is; `branch` is an `if`, `else` or `end` comment.
+    `escape` is a dollar sign after a backslash.
     """
 
-    kind: Literal["inline", "display", "expression", "fence", "branch", "code", "broken"]
+    kind: Literal["inline", "display", "expression", "fence", "branch", "code", "escape", "broken"]
     source: str
     line: int
     body: str = ""
@@ -108,6 +110,8 @@ def _item(text: str, start: re.Match[str], line: int) -> Item | None:
             return Item("branch", start[0], line, " ".join(start["word"].split()))
         case "expression":
             return Item("expression", start[0], line, start["expression"].strip())
+        case "escape":
+            return Item("escape", start[0], line)
         case form if form in _FORMULAS:
             return _formula(text, start, line)
     return Item("code", start[0], line)

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from scaling_site.markup import inline
 from scaling_site.markup.document import TOKEN, Document
-from scaling_site.markup.scanner import EXPRESSION, Item
 
 _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
@@ -18,11 +17,11 @@ _METADATA = {
 def _portable(markdown: str, document: Document) -> str:
     """`markdown` with its numbers filled in, and without what only this site understands."""
 
-    def value(found: re.Match[str]) -> str:
-        return inline.expression(Item("expression", found[0], 0, found[1]), document).plain
-
     def source(token: re.Match[str]) -> str:
-        return re.sub(EXPRESSION, value, document.items[int(token[1])].source)
+        item = document.items[int(token[1])]
+        if item.kind == "expression":
+            return inline.expression(item, document).plain
+        return inline.filled_tex(item.source, document)
 
     text = re.sub(r"(?m)^(#+ .*?) *\{#[^}]*\}$", r"\1", document.tokenise(markdown, 1))
     text = re.sub(r"\[([^][]*)\]\([^():]*\.md(?:#[^()]*)?\)", r"\1", text)

@@ -15,6 +15,7 @@ class Page(NamedTuple):
     soup: BeautifulSoup
     problems: list
     toc: list
+    document: Document
 
     @property
     def formulas(self):
@@ -51,6 +52,7 @@ def render(workshop):
         html = md.convert(text)
         assert "\ufdd0" not in html
         assert bool(extension.document.problems) == failing, extension.document.problems
-        return Page(BeautifulSoup(html, "html.parser"), extension.document.problems, md.toc_tokens)
+        document = extension.document
+        return Page(BeautifulSoup(html, "html.parser"), document.problems, md.toc_tokens, document)
 
     return convert

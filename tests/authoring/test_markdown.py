@@ -25,6 +25,8 @@ CASES = [
     ("ja", "損失は\nスケーリング則に従う。", "損失はスケーリング則に従う。", [], None),
     ("ja", "損失は\n**Kaplan**\nの\n$N$\nに従う。", "損失はKaplanの∎に従う。", ["N"], "Kaplan"),
     ("ja", "Scaling\nLawsを読む。", "Scaling Lawsを読む。", [], None),
+    ("ja", "Training\n**Optimal**\nModelsを\n読む", "Training Optimal Modelsを読む", [], "Optimal"),
+    ("en", "[https://x.org](https://x.org)(`{python} 1 + 1`)", "https://x.org(2)", [], None),
     ("ko", "손실은\n법칙을 따른다.", "손실은 법칙을 따른다.", [], None),
     ("en", "Loss follows\na law.", "Loss follows a law.", [], None),
     ("ko", "0.6배~2.2배(10~20%)", "0.6배~2.2배(10~20%)", [], None),
@@ -96,6 +98,42 @@ def test_a_heading_with_maths_has_a_plain_entry_and_a_named_anchor(render):
 )
 def test_code_is_left_alone(render, source):
     assert "$\\frac{$ `{python} nope`" in render(source).soup.pre.get_text()
+
+
+def test_an_escaped_dollar_keeps_its_backslash_in_code(render):
+    assert render("Text.\n\n    echo \\$HOME").soup.pre.get_text().strip() == "echo \\$HOME"
+
+
+def test_an_address_ends_with_its_cell(render):
+    page = render("|a|b|\n|-|-|\n|https://x.org|`{python} 1 + 1`|")
+    assert [cell.get_text() for cell in page.soup.select("td")] == ["https://x.org", "2"]
+
+
+def test_a_comment_may_begin_with_if(render):
+    assert render("<!-- if you edit this, check the figure -->\n\nText.").text == "Text."
+
+
+@pytest.mark.parametrize(
+    ("lang", "source", "tail"),
+    [("ko", "$d$에서, 층은", "에서,"), ("ja", "$A = 4$、次は", "、"), ("en", "($x$). So", ").")],
+)
+def test_a_short_formula_stays_on_the_line_of_what_ends_it(render, lang, source, tail):
+    assert render(source, lang).soup.select_one(".sc-tied > .katex").next_sibling == tail
+    assert not render("$a + b + c + d + e + f + g + h + i + j$,").soup.select(".sc-tied")
+
+
+@pytest.mark.parametrize(
+    ("source", "uses_runs"),
+    [
+        ("`{python} len(epoch.runs())`", True),
+        ("`{python} readout('rounding', 'n_opt')`", True),
+        ("```pyodide\nfrom scaling_py.fit.epoch import runs\nlen(runs())\n```", True),
+        ("`{python} readout('isoflop', 'n_opt', law='epoch')`", False),
+        ("```pyodide\n1 + 1  # One epoch. No more.\n```", False),
+    ],
+)
+def test_a_page_knows_whether_it_rests_on_the_table_of_runs(render, source, uses_runs):
+    assert render(source).document.uses_runs is uses_runs
 
 
 def test_addresses_and_comments_are_left_alone(render):

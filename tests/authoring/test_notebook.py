@@ -4,8 +4,9 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from scaling_site.markup.document import LineError
+from scaling_site.markup.document import Document, LineError
 from scaling_site.notebook.cells import cells, dependencies
+from scaling_site.notebook.download import ipynb
 from tests.support.sites import ROOT, build, make_project, mkdocs_build, page_path
 
 PAGE = """# Title
@@ -94,3 +95,9 @@ def test_the_download_runs_by_itself_even_without_the_table(site, tmp_path, monk
     first, *_, last = (cell for cell in notebook.cells if cell.cell_type == "code")
     assert first.outputs[-1].data["text/plain"] == "(245, True)"
     assert "image/svg+xml" in last.outputs[0].data
+
+
+def test_the_download_writes_numbers_in_formulas_as_tex(workshop):
+    prose = "`{python} pct(0.4)` is $s = `{python} pct(0.4)`$, for \\$5."
+    [cell] = json.loads(ipynb([prose], [], Document(workshop)))["cells"]
+    assert cell["source"] == "40% is $s = 40\\%$, for \\$5."

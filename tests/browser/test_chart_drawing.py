@@ -236,8 +236,10 @@ def test_text_stays_text_and_simulations_say_so(page: Page, show: Show) -> None:
 def test_prebuilt_text_stays_text(page: Page) -> None:
     text = '</svg><i a="b">&lt;'
     view = View(Chart(Marker(1, 1, text), x=text, title=text), Table([text], []), Note(text))
+    spec = {"id": "x", "key": "x", "title": "&quot;", "controls": [], "presets": []}
     with closing(Workshop()) as workshop:
-        page.set_content(workshop.prerender("view", "en", view.to_json()))
+        page.set_content(workshop.prerender("demo", "en", {"spec": spec, "view": view.to_json()}))
+    assert page.locator("[data-demo]").evaluate("(demo) => JSON.parse(demo.dataset.spec)") == spec
     expect(page.locator("i")).to_have_count(0)
     expect(page.locator("figcaption, th, .view-note")).to_have_text([text] * 3)
     expect(page.locator(".axis").last).to_have_text(text)

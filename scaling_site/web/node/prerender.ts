@@ -7,6 +7,16 @@ import type { Context } from "../render/dom";
 const { document } = parseHTML("<!doctype html><html><body></body></html>");
 console.log = console.error; // Standard output is for answers.
 
+/** linkedom writes an attribute's ampersands out as they are. */
+function serialise(root: Element): string {
+  for (const element of [root, ...root.querySelectorAll("*")]) {
+    for (const { name, value } of [...element.attributes]) {
+      if (value.includes("&")) element.setAttribute(name, value.replaceAll("&", "&amp;"));
+    }
+  }
+  return root.outerHTML;
+}
+
 async function main(): Promise<void> {
   let context: Context | undefined;
   for await (const line of createInterface({ input: process.stdin })) {
@@ -16,7 +26,7 @@ async function main(): Promise<void> {
       if (context) {
         const module = await import(`../prerender/${request.name}.ts`);
         const made = module.default(context, request.data);
-        answer = { value: made?.outerHTML ?? made };
+        answer = { value: made?.nodeType ? serialise(made) : made };
       } else context = { document, ...request };
     } catch (error) {
       answer = { error: (error as Error).message };

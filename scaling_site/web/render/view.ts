@@ -101,8 +101,7 @@ export function showProgress(context: Context, root: HTMLElement, progress: numb
 export function embed(element: HTMLElement, chart: Chart): void {
   const shorter = (_: string, value: unknown) =>
     typeof value === "number" ? Number(value.toPrecision(6)) : value;
-  // A JSON escape, because linkedom writes an attribute's ampersands out as they are.
-  element.setAttribute("data-chart", JSON.stringify(chart, shorter).replaceAll("&", "\\u0026"));
+  element.setAttribute("data-chart", JSON.stringify(chart, shorter));
 }
 
 export function renderView(context: Context, view: View): HTMLElement {
