@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 class StdlibMissing(BaseException):
-    """The page must send the rest of the standard library, and call again.
+    """The page must send the standard library and the source of `scaling_py`, and call again.
 
     It is no `ImportError`, which code would catch and take for an answer.
     """
@@ -19,7 +19,10 @@ class _Guard:
         self.archive = Path(next(path for path in sys.path if path.endswith(".zip")))
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name.partition(".")[0] in sys.stdlib_module_names and not self.archive.stat().st_size:
+        package = name.partition(".")[0]
+        if package in sys.stdlib_module_names and not self.archive.stat().st_size:
+            raise StdlibMissing(name)
+        if package == "scaling_py" and not Path(__file__).exists():
             raise StdlibMissing(name)
 
 

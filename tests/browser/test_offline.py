@@ -9,7 +9,8 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from tests.support.demos import PATIENCE, Demo
-from tests.support.sites import LANGUAGES, ROOT, build, make_project, page_path, serve
+from tests.support.edited import NEW, OLD, edited_package
+from tests.support.sites import LANGUAGES, build, make_project, page_path, serve
 
 HOME = "# Home\n\n```offline\n```\n"
 LAW = """# Law
@@ -20,7 +21,6 @@ LAW = """# Law
 from scaling_py.laws import chinchilla
 ```
 """
-OLD, NEW = "1.8172", "1.9999"
 NOTHING_STORED = """async () =>
   (await navigator.serviceWorker.getRegistrations()).length + (await caches.keys()).length === 0"""
 
@@ -139,12 +139,9 @@ def versions(tmp_path_factory):
     """Two builds of one project, whose Python differs in a constant."""
     folder = tmp_path_factory.mktemp("versions")
     project = make_project(folder / "project", {"en/index.md": HOME, "en/law.md": LAW})
-    package = shutil.copytree(ROOT / "scaling_py", folder / "edited/scaling_py")
-    law = package / "laws/chinchilla.py"
-    law.write_text(law.read_text("utf-8").replace(f"E={OLD}", f"E={NEW}"), "utf-8")
     return {
         OLD: build(project, folder / "old"),
-        NEW: build(project, folder / "new", env={"PYTHONPATH": str(package.parent)}),
+        NEW: build(project, folder / "new", env=edited_package(folder / "edited")),
     }
 
 

@@ -8,8 +8,9 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from scaling_py import demos
-from tests.support.demos import PATIENCE
-from tests.support.sites import LANGUAGES, page_path, serve
+from tests.support.demos import PATIENCE, Demo
+from tests.support.edited import edited_package
+from tests.support.sites import LANGUAGES, build, make_project, page_path, serve
 
 PAGES = ("index", "scaling-laws", "replication", "beyond", "playground")
 READOUTS = """(outputs) => outputs.map((output) => [
@@ -84,3 +85,14 @@ def test_the_runtime_is_within_its_budget_and_comes_once(visit, site, name):
         page.goto(server.url + page_path("index"))
         expect(page.locator("[data-demo]")).to_have_attribute("data-state", "live")
         assert [path for path, _ in server.sent if ".payload." in path] == []
+
+
+def test_a_demo_may_read_labels_and_runs_as_it_is_imported(visit, tmp_path):
+    pages = {"en/index.md": "# Early\n\n```demo early-label\n```\n\n```demo early-runs\n```\n"}
+    project = make_project(tmp_path / "project", pages)
+    site = build(project, tmp_path / "site", env=edited_package(tmp_path / "edited"))
+    built = BeautifulSoup((site / "ko/index.html").read_bytes(), "html.parser")
+    page = visit((site / "ko/index.html").as_uri())
+    for name in ("early-label", "early-runs"):
+        assert Demo(page, name).type("x", 2).value("early") == 2
+    expect(page.locator("output")).to_have_text(["1,750억", built.select("output")[1].text])

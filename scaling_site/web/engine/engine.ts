@@ -16,7 +16,7 @@ class StdlibMissing extends Error {}
 
 /**
  * Files for Python. Those of `scaling_py` are its source and labels: its modules are imported
- * already. The standard library also comes when Python finds that it needs it.
+ * already. They and the standard library also come when Python finds that it needs either.
  */
 export type Package = "stdlib" | "scaling_py" | "numpy" | "charset_normalizer";
 
@@ -129,7 +129,7 @@ class Session {
       return await this.run(target, args, options);
     } catch (error) {
       if (!(error instanceof StdlibMissing)) throw error;
-      await this.install("stdlib");
+      await Promise.all([this.install("stdlib"), this.install("scaling_py")]);
       return this.run(target, args, options);
     }
   }
