@@ -49,9 +49,9 @@ class ScalingPlugin(BasePlugin[ScalingConfig]):
     def on_serve(
         self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object
     ) -> None:
-        # Watching the folders themselves would rebuild whenever Python writes its bytecode.
-        for path in sources(PACKAGE, ".py", ".toml"):
-            server.watch(str(path))
+        # Watching the whole tree would rebuild whenever Python writes its bytecode.
+        for folder in {path.parent for path in sources(PACKAGE, ".py", ".toml")}:
+            server.watch(str(folder), recursive=False)
         labels = Path(config.config_file_path).parent / "labels"
         if labels.is_dir():
             server.watch(str(labels))

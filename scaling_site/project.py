@@ -43,6 +43,8 @@ def _log_to_terminal() -> None:
 
 def build(project: Path, out: Path, *, require_data: bool) -> None:
     """Build strictly in a temporary folder, and touch `out` only if that succeeds."""
+    if project.is_file():
+        raise UserError(f"{project} is a file. Name the folder that holds {CONFIG}.")
     if not (project / CONFIG).is_file():
         raise UserError(f"There is no {project / CONFIG}. `scaling new DIR` starts a project.")
     out = out.resolve()

@@ -8,6 +8,7 @@ import linecache
 import pprint
 import sys
 import traceback
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
@@ -21,7 +22,7 @@ from scaling_py.view import Part, View
 MAX_OUTPUT = 20_000
 PACKAGES = ("scaling_py", "numpy", "charset_normalizer")
 
-_namespaces: dict[str, dict[str, Any]] = {}
+_modules: dict[str, ModuleType] = {}
 
 
 class _Output(io.TextIOBase):
@@ -34,6 +35,21 @@ class _Output(io.TextIOBase):
         return len(text)
 
 
+_output = _Output()
+"""One for every run, since a `logging` handler keeps the stream that it was made with."""
+
+
+@contextlib.contextmanager
+def _as_main(module: ModuleType) -> Iterator[None]:
+    """Give `module` the place and the streams of a script, as `pickle` and `doctest` expect."""
+    real, sys.modules["__main__"], _output.text = sys.modules["__main__"], module, ""
+    try:
+        with contextlib.redirect_stdout(_output), contextlib.redirect_stderr(_output):
+            yield
+    finally:
+        sys.modules["__main__"] = real
+
+
 def _cut(text: str) -> str:
     if len(text) <= MAX_OUTPUT:
         return text
@@ -43,7 +59,11 @@ def _cut(text: str) -> str:
 def _import(name: str, *args: Any, **kwargs: Any) -> ModuleType:
     """Refuse at build time, too, what a reader's browser will not have."""
     package = name.partition(".")[0]
-    if package and package not in PACKAGES and package not in sys.stdlib_module_names:
+    if (
+        package
+        and package not in ("__main__", *PACKAGES)
+        and package not in sys.stdlib_module_names
+    ):
         raise ModuleNotFoundError(t("cell.no_package", name=package), name=package)
     return builtins.__import__(name, *args, **kwargs)
 
@@ -87,13 +107,15 @@ def _failure(error: BaseException, filename: str) -> Json:
 
 def run(source: str, number: int = 1, scope: str | None = None) -> Json:
     """Run cell `number`. Cells of one `scope` share their names; without one it runs alone."""
-    namespace = {"__name__": "__main__", "__builtins__": vars(builtins) | {"__import__": _import}}
+    module = ModuleType("__main__")
+    vars(module)["__builtins__"] = vars(builtins) | {"__import__": _import}
     if scope is not None:
-        namespace = _namespaces.setdefault(scope, namespace)
-    filename, output, before = f"<cell {number}>", _Output(), list(namespace.values())
+        module = _modules.setdefault(scope, module)
+    namespace = vars(module)
+    filename, before = f"<cell {number}>", list(namespace.values())
     result: Json = {"value": None, "view": None, "demos": [], "error": None}
     try:
-        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
+        with _as_main(module):
             value: Any = _execute(source, filename, namespace)
             made = [
                 found
@@ -113,4 +135,4 @@ def run(source: str, number: int = 1, scope: str | None = None) -> Json:
         raise
     except BaseException as error:  # `sys.exit()` ends the cell, not the interpreter.
         result |= _failure(error, filename)
-    return result | {"printed": _cut(output.text)}
+    return result | {"printed": _cut(_output.text)}

@@ -36,9 +36,11 @@ class Hosting(Feature):
         if not config.site_url:
             config.theme.static_templates.discard("sitemap.xml")  # It must hold whole addresses.
             unused += ("sitemap.xml",)
-        for file in [file for file in files if file.src_dir != config.docs_dir]:
+        for file in list(files):
             name = file.src_uri
-            if name.startswith(unused) or (name.startswith(_THEME) and name.endswith(".map")):
+            spare = name.startswith(unused) or (name.startswith(_THEME) and name.endswith(".map"))
+            # pip compiles the notebook among the packaged pages.
+            if "__pycache__/" in name or (spare and file.src_dir != config.docs_dir):
                 files.remove(file)
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:

@@ -68,6 +68,18 @@ def test_cells_share_names_but_alter_neither_prose_nor_demos(render):
     assert value(page, "flop") == pytest.approx(3.15e23)
 
 
+def test_cells_log_pickle_and_doctest_as_a_script_does(render):
+    cells = [
+        "import logging\nlogging.warning('one')",
+        "logging.warning('two')",
+        "import pickle\nclass A: '>>> 1\\n1'\ntype(pickle.loads(pickle.dumps(A()))) is A",
+        "import doctest\ndoctest.testmod().attempted",
+    ]
+    page = render("\n\n".join(f"```pyodide\n{cell}\n```" for cell in cells))
+    shown = [output.get_text().strip() for output in page.soup.select("[data-cell-output]")]
+    assert shown == ["WARNING:root:one", "WARNING:root:two", "True", "1"]
+
+
 def test_a_quiz_takes_maths_and_markdown_however_it_is_quoted(render):
     page = render(QUIZ)
     assert page.formulas == ["a \\times b", "f(a, b)", "\\nu"]

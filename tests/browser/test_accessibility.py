@@ -160,12 +160,19 @@ def test_the_themes_own_words_are_translated(visit, site_url, lang):
 def test_print_is_the_article_alone(visit, site_url):
     page = visit(site_url + page_path("scaling-laws"), before=save_data, color_scheme="dark")
     headings = page.locator("article h2").evaluate_all("all => all.map((h) => h.firstChild.data)")
-    sheets = PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
+    sheets = PdfReader(io.BytesIO(page.pdf(format="Letter"))).pages
     texts = ["".join(sheet.extract_text().split()) for sheet in sheets]
+    texts = [text.replace("ﬁ", "fi").replace("ﬂ", "fl") for text in texts]
     assert all(texts), "a sheet is blank"
-    printed = "".join(texts).replace("ﬁ", "fi").replace("ﬂ", "fl")
+    printed = "".join(texts)
     assert len(headings) > 10
     assert [heading for heading in headings if "".join(heading.split()) not in printed] == []
+    for demo in page.locator("[data-demo]").all():
+        title, caption = (
+            "".join(demo.locator(part).first.text_content().split())
+            for part in (".sc-demo-title", "figcaption")
+        )
+        assert any(title in text and caption in text for text in texts), title
     furniture = ("Copylink", "ShowthePython", "Tableofcontents", "Skiptocontent", "¶")
     assert [words for words in furniture if words in printed] == []
     expect(page.locator(".sc-python").first).to_be_visible()

@@ -25,6 +25,14 @@ PAGE = """# Controls
 """
 
 
+MESSAGES_TO_WORKERS = """window.messages = [];
+const post = Worker.prototype.postMessage;
+Worker.prototype.postMessage = function (message) {
+  messages.push(message);
+  post.call(this, message);
+};"""
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     project = make_project(
@@ -231,6 +239,27 @@ def test_without_the_runtime_the_figures_stay_and_it_can_be_retried(visit, serve
     demo.button("retry").click()
     assert demo.settle().value("flop") == pytest.approx(5.4e24)
     Demo(page, "isoflop").settle()
+
+
+def test_a_stalled_download_ends_in_a_retry_that_passes_the_cache_by(visit, server, folder):
+    boot = next(folder.glob("assets/scaling/boot.*")).read_text("utf-8")
+    assert boot.count("3e4") == 1
+    held = []
+
+    def stall(page):
+        hasty = {"body": boot.replace("3e4", "500"), "content_type": "text/javascript"}
+        page.route("**/boot.*", lambda route: route.fulfill(**hasty))
+        page.route("**/snapshot.*", lambda route: held.append(route))
+        page.add_init_script(MESSAGES_TO_WORKERS)
+
+    page = visit(server.url, before=stall, expected_errors=["snapshot."])
+    demo = Demo(page, "compute")
+    expect(demo.root).to_have_attribute("data-state", "error")
+    page.unroute_all()
+    demo.button("retry").click()
+    assert demo.settle().value("flop") == pytest.approx(3.15e23)
+    modes = page.evaluate("messages.filter((m) => m.payload === 'snapshot').map((m) => m.cache)")
+    assert (modes[0], modes[-1]) == ("default", "reload")
 
 
 def test_with_save_data_python_waits_for_a_touch(visit, server):

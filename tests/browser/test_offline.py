@@ -130,7 +130,9 @@ def test_everything_works_once_saved_with_the_server_stopped(visit, site):
         assert shown == sorted(shown) and len(set(shown)) > 10 and shown[-1] == 1
     assert_everything_works(page, server.url)
     assert page.goto(server.url + "missing/deep/page.html").status == 404
-    page.goto(server.url + "ja/")
+    page.goto(server.url + "fit?a=1")
+    assert page.url == server.url + "fit.html?a=1"
+    page.goto(server.url + "ja")
     expect(offer(page)).to_have_attribute("data-state", "ready")
 
 

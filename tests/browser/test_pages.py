@@ -87,12 +87,13 @@ def test_the_runtime_is_within_its_budget_and_comes_once(visit, site, name):
         assert [path for path, _ in server.sent if ".payload." in path] == []
 
 
-def test_a_demo_may_read_labels_and_runs_as_it_is_imported(visit, tmp_path):
-    pages = {"en/index.md": "# Early\n\n```demo early-label\n```\n\n```demo early-runs\n```\n"}
+def test_a_demo_may_use_labels_runs_and_numpy_as_it_is_imported(visit, tmp_path):
+    names = ("early-label", "early-runs", "early-numpy")
+    pages = {"en/index.md": "# Early\n" + "".join(f"\n```demo {name}\n```\n" for name in names)}
     project = make_project(tmp_path / "project", pages)
     site = build(project, tmp_path / "site", env=edited_package(tmp_path / "edited"))
     built = BeautifulSoup((site / "ko/index.html").read_bytes(), "html.parser")
     page = visit((site / "ko/index.html").as_uri())
-    for name in ("early-label", "early-runs"):
+    for name in names:
         assert Demo(page, name).type("x", 2).value("early") == 2
-    expect(page.locator("output")).to_have_text(["1,750억", built.select("output")[1].text])
+    expect(page.locator("output")).to_have_text(["1,750억", built.select("output")[1].text, "10"])

@@ -18,7 +18,11 @@ from scaling_site.process import JsonProcess
 from tests.support.sites import ROOT, build, make_project
 
 SCALING = [sys.executable, "-c", "from scaling_site.cli import app; app()"]
-PAGES = {"en/index.md": "# First\n\n```offline\n```\n", "en/old/page.md": "# Old\n"}
+PAGES = {
+    "en/index.md": "# First\n\n```offline\n```\n",
+    "en/old/page.md": "# Old\n",
+    "__pycache__/notebook.pyc": b"x",
+}
 
 
 def scaling(*words, cwd=None, **env):
@@ -59,7 +63,7 @@ def project(first, tmp_path):
 
 def test_a_rebuild_removes_its_own_stale_files_and_no_others(project):
     out = fill(project / "site", {"CNAME": b"example.org", ".git/HEAD": b"x", "ko/mine.txt": b"y"})
-    assert (out / "old/page.html").is_file()
+    assert (out / "old/page.html").is_file() and not (out / "__pycache__").exists()
     (project / "docs/en/old/page.md").unlink()
     (project / "docs/en/index.md").write_text("# Second\n")
     assert scaling("build", project, "--out", ".", cwd=out).returncode == 0
@@ -225,6 +229,7 @@ def test_out_refuses_a_folder_that_is_not_ours(first, tmp_path, files):
         (["--out", "mkdocs.yml"], "not a folder"),
         (["--out", "docs/en/site"], "among the pages"),
         (["docs"], "There is no docs/mkdocs.yml"),
+        (["mkdocs.yml"], "Name the folder"),
     ],
 )
 def test_wrong_places_are_refused(first, words, message):

@@ -8,6 +8,7 @@ OLD, NEW = "1.8172", "1.9999"
 DEMOS = {
     "early_label": "from scaling_py import fmt\nTEXT = fmt(1.75e11)",
     "early_runs": "from scaling_py.fit import epoch\nTEXT = str(sum(epoch.runs().loss))[:8]",
+    "early_numpy": "import numpy\nTEXT = str(numpy.arange(5).sum())",
 }
 DEMO = """
 from scaling_py import Readout, Slider, demo

@@ -10,6 +10,13 @@ export interface BootScope {
   miss(error: unknown): void;
 }
 
+/** Where to fetch a payload, or from `file://` its text. */
+interface Source {
+  url: string;
+  cache: RequestCache;
+  text?: string;
+}
+
 type Bytes = ReadableStream<Uint8Array<ArrayBuffer>>;
 
 export function boot(): void {
@@ -36,13 +43,24 @@ export function boot(): void {
     return bytes;
   };
   const { fetch } = self; // Before it is taken away from Python.
+  const STALLED_MS = 30_000;
+  let downloads = 0;
+  let watchdog: ReturnType<typeof setTimeout> | undefined;
+  /** Call whenever a download starts (1), moves (0) or ends (-1). */
+  const watch = (change: number): void => {
+    downloads += change;
+    clearTimeout(watchdog);
+    if (downloads > 0) watchdog = setTimeout(scope.miss, STALLED_MS, "the download has stalled");
+  };
   /** The bytes in a payload's script, `...="BASE64"`, as they arrive. */
-  const download = async (url: string, done: () => void): Promise<Bytes> => {
-    const { ok, body } = await fetch(url);
+  const download = async ({ url, cache }: Source, done: () => void): Promise<Bytes> => {
+    watch(1);
+    const { ok, body } = await fetch(url, { cache });
     if (!ok || !body) throw new Error(`could not load ${url}`);
     let [held, begun] = ["", false];
     const base64 = new TransformStream<string, Uint8Array<ArrayBuffer>>({
       transform(text, out) {
+        watch(0);
         held += text;
         if (!begun) {
           begun = held.includes('="');
@@ -53,7 +71,10 @@ export function boot(): void {
         out.enqueue(decode(held.slice(0, whole)));
         held = held.slice(whole);
       },
-      flush: done,
+      flush() {
+        watch(-1);
+        done();
+      },
     });
     return body.pipeThrough(new TextDecoderStream()).pipeThrough(base64);
   };
@@ -61,10 +82,9 @@ export function boot(): void {
     done();
     return new Response(decode(text)).body as Bytes;
   };
-  const unpack = async (name: string, given: { url: string; text?: string }): Promise<void> => {
+  const unpack = async (name: string, given: Source): Promise<void> => {
     const done = (): void => postMessage({ arrived: name });
-    const packed =
-      given.text === undefined ? await download(given.url, done) : read(given.text, done);
+    const packed = given.text === undefined ? await download(given, done) : read(given.text, done);
     const bytes = packed.pipeThrough(new DecompressionStream("gzip"));
     slot(name).fill(new Response(bytes, { headers: { "Content-Type": "application/wasm" } }));
   };

@@ -20,6 +20,13 @@ class StdlibMissing extends Error {}
  */
 export type Package = "stdlib" | "scaling_py" | "numpy" | "charset_normalizer";
 
+/** What may cure `error`, which a call has thrown. */
+function packagesFor(error: unknown): Package[] {
+  if (error instanceof StdlibMissing) return ["stdlib", "scaling_py"];
+  const noNumpy = error instanceof PythonError && error.message.endsWith("module named 'numpy'");
+  return noNumpy ? ["stdlib", "numpy"] : [];
+}
+
 export interface CallOptions<Value> {
   /** Called with the result, or with each value that a generator yields. */
   onValue?: (value: Value) => void;
@@ -47,6 +54,9 @@ const RUNTIME: Record<string, number> = {
 
 /** On the web the worker fetches for itself, and need not wait while the page is laid out. */
 const ON_WEB = location.protocol !== "file:";
+
+/** After a failure the browser's cache may hold half a file, so downloads then pass it by. */
+let cache: RequestCache = "default";
 
 /** The life of one worker. */
 class Session {
@@ -90,7 +100,7 @@ class Session {
   }
 
   private post(payload: string): void {
-    if (ON_WEB) this.worker.postMessage({ payload, url: assetUrl(payload).href });
+    if (ON_WEB) this.worker.postMessage({ payload, url: assetUrl(payload).href, cache });
     else {
       loadPayload(payload).then(
         (text) => this.worker.postMessage({ payload, text }),
@@ -128,9 +138,10 @@ class Session {
     try {
       return await this.run(target, args, options);
     } catch (error) {
-      if (!(error instanceof StdlibMissing)) throw error;
-      await Promise.all([this.install("stdlib"), this.install("scaling_py")]);
-      return this.run(target, args, options);
+      const lacking = packagesFor(error).filter((name) => !options.packages?.includes(name));
+      if (lacking.length === 0) throw error;
+      const packages = [...(options.packages ?? []), ...lacking];
+      return this.call(target, args, { ...options, packages });
     }
   }
 
@@ -153,6 +164,7 @@ class Session {
   end(reason: Error): void {
     if (!this.ended && reason instanceof LoadError) {
       [...Object.keys(RUNTIME), ...this.installed.keys()].forEach(forgetPayload);
+      cache = "reload";
     }
     this.ended ??= reason;
     this.worker.terminate();

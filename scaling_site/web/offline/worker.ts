@@ -74,11 +74,21 @@ async function saved(url: URL): Promise<Response | undefined> {
   return copy?.redirected ? new Response(copy.body, copy) : copy;
 }
 
+/** A host also takes `ko` for `ko/`, and `fit` for `fit.html`. */
+function completed(url: URL): Response | undefined {
+  const isOurs = (end: string) => precache.getCacheKeyForURL(url.origin + url.pathname + end);
+  const end = isOurs("/index.html") ? "/" : isOurs(".html") ? ".html" : undefined;
+  return end && Response.redirect(url.origin + url.pathname + end + url.search);
+}
+
 async function answer(request: Request): Promise<Response> {
   try {
     return (await saved(new URL(request.url))) ?? (await fetch(request));
   } catch (error) {
-    const notFound = request.mode === "navigate" && (await saved(new URL("404.html", root)));
+    if (request.mode !== "navigate") throw error;
+    const redirect = completed(new URL(request.url));
+    if (redirect) return redirect;
+    const notFound = await saved(new URL("404.html", root));
     if (!notFound) throw error;
     return new Response(notFound.body, { status: 404, headers: notFound.headers });
   }
