@@ -47,8 +47,9 @@ browser: setup
 		command -v $$name && exit; \
 	done; \
 	if [ "$$(id -u)" = 0 ] && command -v apt-get; then \
-		export DEBIAN_FRONTEND=noninteractive; apt-get update -qq && apt-get install -qq fonts-noto-cjk && \
-		{ apt-get install -qq chromium-headless-shell || apt-get install -qq chromium; }; \
+		export DEBIAN_FRONTEND=noninteractive; apt-get update -qq; \
+		install="apt-get install -qq --no-install-recommends fonts-noto-cjk fonts-liberation"; \
+		$$install chromium-headless-shell || $$install chromium; \
 	else $(BIN)/playwright install chromium; fi
 
 include pyodide-wheel.mk
