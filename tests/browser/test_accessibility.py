@@ -62,6 +62,10 @@ def test_page(visit, site, site_url, path):
     found += violations(page, ["scrollable-region-focusable"])
     assert found == []
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    tables = page.locator("article table").evaluate_all(
+        "all => all.map((t) => [t.rows[0].textContent, t.getBoundingClientRect().right])"
+    )
+    assert [heading for heading, right in tables if right > PHONE["width"]] == []
 
     charts = page.locator(".chart > svg[role=img], article img")
     names = charts.evaluate_all("all => all.map((c) => c.ariaLabel ?? c.alt)")
