@@ -19,6 +19,7 @@ from scaling_site.errors import UserError
 from scaling_site.evaluate.evaluator import Evaluator
 from scaling_site.features import static_i18n
 from scaling_site.features.compatibility import Compatibility
+from scaling_site.features.compiled_templates import CompiledTemplates
 from scaling_site.features.demo_assets import DemoAssets
 from scaling_site.features.hosting import Hosting
 from scaling_site.features.inventory import Inventory
@@ -49,6 +50,7 @@ FEATURES = (
     Offline,
     Search,
     Theme,
+    CompiledTemplates,
 )
 
 

@@ -1,0 +1,35 @@
+"""A build reuses Jinja's compiled templates, but never ones that are out of date."""
+
+from jinja2 import Environment
+
+from tests.support.sites import build, make_project
+
+TEMPLATE = (
+    '{% extends "base.html" %}{% block content %}WORD{% if true %}\n!{% endif %}{% endblock %}'
+)
+TRIM_BLOCKS = "def on_env(env, **_):\n    env.trim_blocks = True\n"
+
+
+def test_a_second_build_compiles_no_template_file(build_here, monkeypatch):
+    assert not build_here({}).failed
+    files, compile_source = [], Environment.compile
+
+    def recording(env, source, name=None, *more):
+        files.append(name)
+        return compile_source(env, source, name, *more)
+
+    monkeypatch.setattr(Environment, "compile", recording)
+    assert not build_here({}).failed
+    assert list(filter(None, files)) == []
+
+
+def test_an_edit_and_a_change_of_jinjas_settings_both_show(tmp_path):
+    project = make_project(tmp_path, {"../own/main.html": ""}, ["en"])
+    settings = (project / "mkdocs.yml").read_text("utf-8")
+    settings = settings.replace("  name: material\n", "  name: material\n  custom_dir: own\n")
+    (project / "mkdocs.yml").write_text(f"{settings}hooks: [hook.py]\n", "utf-8")
+    steps = [("first", "", "first\n!"), ("other", "", "other\n!"), ("other", TRIM_BLOCKS, "other!")]
+    for word, hook, shown in steps:
+        (project / "own/main.html").write_text(TEMPLATE.replace("WORD", word))
+        (project / "hook.py").write_text(hook)
+        assert shown in (build(project, tmp_path / "out") / "index.html").read_text("utf-8")
