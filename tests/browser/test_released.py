@@ -1,4 +1,4 @@
-"""A link and a cell edit, just as release 05eb1fd stored them, open in today's pages."""
+"""Links, cell edits and the fit page's work, just as releases stored them, open today."""
 
 import json
 
@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.cells import Cell
-from tests.support.demos import Demo
+from tests.support.demos import PATIENCE, Demo
+from tests.support.sites import ROOT
 
 FIRST_CELL = """from scaling_py.laws import kaplan
 
@@ -34,3 +35,15 @@ def test_a_stored_edit_opens_in_its_cell(visit, site_url):
     page = visit(f"{site_url}playground.html", before=lambda page: page.add_init_script(script))
     expect(Cell(page).root.locator("code")).to_have_text("6 * 7")
     expect(Cell(page).run()).to_have_text("42")
+
+
+def test_the_fit_pages_stored_work_opens_with_its_answers(visit, site_url):
+    stored = (ROOT / "tests/release/e6b0310-fit-page.json").read_text("utf-8")
+    script = f"Object.assign(sessionStorage, {stored})"
+    page = visit(f"{site_url}fit.html", before=lambda page: page.add_init_script(script))
+    expect(page.locator(".fit-title")).to_contain_text("runs.csv", timeout=PATIENCE)
+    expect(page.locator("[name=table]")).to_have_value("my notes")
+    expect(page.locator("[name=budget]")).to_have_value("3e21")
+    # The stored file's runs follow this law, and the stored question is about 7B and 140B.
+    predicted = page.locator("[data-panel=predict] [data-readout=loss]").get_attribute("data-value")
+    assert float(predicted) == pytest.approx(2 + 300 / 7e9**0.3 + 900 / 140e9**0.35, rel=1e-4)

@@ -9,6 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from scaling_py import demos
+from scaling_py.fit.report import saved
 from scaling_site import runs
 from scaling_site.cache import cache_root
 from scaling_site.cli import app
@@ -16,7 +17,9 @@ from tests.release import surface
 from tests.support.runs import using
 
 HERE = Path(__file__).parent
-RELEASED = json.loads((HERE / "05eb1fd.json").read_bytes())
+RELEASES = {path.stem: json.loads(path.read_bytes()) for path in sorted(HERE.glob("???????.json"))}
+DEMOS = [(release, name) for release, record in RELEASES.items() for name in record["demos"]]
+every_release = pytest.mark.parametrize("release", RELEASES)
 
 
 def takes_the_same_calls(old, new):
@@ -30,9 +33,10 @@ def takes_the_same_calls(old, new):
     )
 
 
-def test_every_public_name_takes_the_arguments_that_it_took():
+@every_release
+def test_every_public_name_takes_the_arguments_that_it_took(release):
     changed = []
-    for path, old in RELEASED["names"].items():
+    for path, old in RELEASES[release]["names"].items():
         module, _, name = path.partition(":")
         thing = reduce(getattr, name.split("."), importlib.import_module(module))
         if old is not None and not takes_the_same_calls(old, surface.arguments(thing)):
@@ -40,9 +44,10 @@ def test_every_public_name_takes_the_arguments_that_it_took():
     assert changed == []
 
 
-def test_every_command_keeps_its_flags_and_their_defaults():
+@every_release
+def test_every_command_keeps_its_flags_and_their_defaults(release):
     now = surface.commands()
-    for name, flags in RELEASED["commands"].items():
+    for name, flags in RELEASES[release]["commands"].items():
         assert flags.items() <= now[name].items(), name
 
 
@@ -53,9 +58,9 @@ def simulated_runs(monkeypatch):
     yield from using(monkeypatch, SCALING_RUNS=runs.prepare(cache_root() / "runs"))
 
 
-@pytest.mark.parametrize(("name", "old"), RELEASED["demos"].items(), ids=RELEASED["demos"])
-def test_a_link_to_a_demo_gives_the_numbers_that_it_gave(simulated_runs, name, old):
-    demo = demos.load(name)
+@pytest.mark.parametrize(("release", "name"), DEMOS)
+def test_a_link_to_a_demo_gives_the_numbers_that_it_gave(simulated_runs, release, name):
+    demo, old = demos.load(name), RELEASES[release]["demos"][name]
     assert old["defaults"].items() <= demo.defaults.items()
     for control, values in old["ranges"].items():
         assert [demo.controls[control].read(value) for value in values] == values
@@ -67,15 +72,18 @@ def test_a_link_to_a_demo_gives_the_numbers_that_it_gave(simulated_runs, name, o
 
 def test_every_page_keeps_its_heading_ids_and_its_demos_starting_values(site):
     now = surface.pages(site)
-    for page, old in RELEASED["pages"].items():
-        assert set(old["ids"]) <= set(now[page]["ids"]), page
-        # The home page's demo has moved; tests/browser follows a link to it.
-        for key, values in ({} if page.endswith("index.html") else old["demos"]).items():
-            assert values.items() <= now[page]["demos"][key].items(), (page, key)
+    for release, record in RELEASES.items():
+        for page, old in record["pages"].items():
+            assert set(old["ids"]) <= set(now[page]["ids"]), (release, page)
+            if release == "05eb1fd" and page.endswith("index.html"):
+                continue  # That home page's demo has moved; tests/browser follows a link to it.
+            for key, values in old["demos"].items():
+                assert values.items() <= now[page]["demos"][key].items(), (release, page, key)
 
 
-def test_a_saved_fit_gives_the_plan_that_it_gave():
-    path = HERE / "05eb1fd-fit-grid.json"
+@every_release
+def test_a_saved_fit_gives_the_plan_that_it_gave(release):
+    path = HERE / f"{release}-fit-grid.json"
     done = CliRunner().invoke(app, ["plan", "--law", str(path), "--budget", "1e22", "--json"])
     assert done.exit_code == 0, done.output
     plan, old = json.loads(done.stdout), json.loads(path.read_bytes())["allocation"]
@@ -84,11 +92,10 @@ def test_a_saved_fit_gives_the_plan_that_it_gave():
     assert plan["intervals"]["N"] == pytest.approx(old["intervals"]["N"])
 
 
+@every_release
 @pytest.mark.parametrize("name", ["grid", "ladder"])
-def test_a_saved_fit_opens_whole(name):
-    from scaling_py.fit.report import saved
-
-    text = (HERE / f"05eb1fd-fit-{name}.json").read_text("utf-8")
+def test_a_saved_fit_opens_whole(release, name):
+    text = (HERE / f"{release}-fit-{name}.json").read_text("utf-8")
     old, again = json.loads(text), json.loads(saved.dumps(saved.loads(text)))
     assert old.keys() <= again.keys()
     for key in ("format", "rows", "columns", "params", "objective", "skipped", "left_out"):

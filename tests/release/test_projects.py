@@ -14,9 +14,15 @@ FRENCH = "        - locale: fr\n          name: Français\n"
 
 
 @pytest.mark.slow
-def test_the_released_pages_build_strictly_with_a_language_of_the_users_own(tmp_path):
-    paths = ("docs", "mkdocs.yml", "scaling_py/locales/en")
-    done = subprocess.run(["git", "archive", "05eb1fd", *paths], cwd=ROOT, capture_output=True)
+@pytest.mark.parametrize(
+    ("release", "more_files", "home_demo"),
+    [("05eb1fd", [], "isoflop"), ("e6b0310", ["translations.json"], "budget")],
+)
+def test_the_released_pages_build_strictly_with_a_language_of_the_users_own(
+    tmp_path, release, more_files, home_demo
+):
+    paths = ("docs", "mkdocs.yml", "scaling_py/locales/en", *more_files)
+    done = subprocess.run(["git", "archive", release, *paths], cwd=ROOT, capture_output=True)
     if done.returncode:
         pytest.skip("the release is not in this clone's history")
     labels = {}
@@ -37,5 +43,5 @@ def test_the_released_pages_build_strictly_with_a_language_of_the_users_own(tmp_
 
     site = build(tmp_path, tmp_path / "site", "--strict")
     for lang in ("", "ko/", "ja/", "fr/"):
-        assert 'data-demo="isoflop"' in (site / f"{lang}index.html").read_text("utf-8")
+        assert f'data-demo="{home_demo}"' in (site / f"{lang}index.html").read_text("utf-8")
         assert "data-notebook-cell" in (site / f"{lang}notebook.html").read_text("utf-8")
