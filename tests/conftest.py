@@ -9,6 +9,9 @@ from tests.support.sites import ROOT, build, make_project, our_pages
 # No test downloads Epoch's table: without a folder of real tables, they use the simulation.
 os.environ["SCALING_DATA_DIR"] = os.environ.get("SCALING_DATA_DIR") or str(ROOT / "tests")
 
+# Our problems are too small for threads, which would only take the other test process's core.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 BUILDING_FOLDERS = {"authoring", "browser", "publishing"}
 
 

@@ -26,9 +26,8 @@ def test_every_demo_is_listed():
 
 def test_the_examples_build_in_a_new_language(tmp_path):
     page = "# Examples\n\n" + "\n".join(examples("markdown"))
-    project = make_project(
-        tmp_path, {"en/index.md": page, "fr/index.md": page, "en/sweep.svg": "<svg/>"}
-    )
+    pages = {"en/index.md": page, "fr/index.md": page, "en/sweep.svg": "<svg/>"}
+    project = make_project(tmp_path, pages, ["en"])
     [language] = examples("yaml")
     with (project / "mkdocs.yml").open("a", encoding="utf-8") as config:
         config.write(textwrap.indent(language, " " * 8))

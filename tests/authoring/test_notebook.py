@@ -101,7 +101,6 @@ def test_the_download_runs_by_itself_even_without_the_table(site, tmp_path, monk
     assert not any("{python}" in cell.source for cell in notebook.cells)
     monkeypatch.delenv("SCALING_RUNS", raising=False)
     monkeypatch.setenv("SCALING_DATA_DIR", str(tmp_path))
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     NotebookClient(notebook).execute(cwd=tmp_path)
     first, *_, last = (cell for cell in notebook.cells if cell.cell_type == "code")
     assert first.outputs[-1].data["text/plain"] == "(245, True)"

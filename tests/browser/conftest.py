@@ -1,18 +1,22 @@
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.profiles import ONE_PROCESS_A_PROFILE, Profiles
 from tests.support.sites import launch_chromium, serve
+
+DESKTOP = {"width": 1280, "height": 900}
 
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
-def browser():
+def profiles():
     with sync_playwright() as playwright:
-        chromium = launch_chromium(playwright)
-        yield chromium
+        chromium = launch_chromium(playwright, *ONE_PROCESS_A_PROFILE)
+        yield Profiles(chromium)
         chromium.close()
 
 
@@ -28,17 +32,18 @@ def file_url(site):
     return f"{site.as_uri()}/"
 
 
-def _visitor(browser):
-    contexts, faults = [], []
+def _visitor(profiles):
+    faults, borrowed, listening = [], ExitStack(), ExitStack()
 
-    def visit(url, *, expected_errors=(), before=None, **options):
-        """Open `url` in a new browser profile. `before(page)` runs ahead of the navigation.
+    def visit(
+        url, *, expected_errors=(), before=None, viewport=DESKTOP, color_scheme="light", **options
+    ):
+        """Open `url` in a profile that has stored nothing. `before(page)` runs ahead of that.
 
         A console error that holds none of `expected_errors`, an uncaught exception, or a request
-        to anywhere but the site, fails the test.
+        to anywhere but the site, fails the test. `options` are those of Playwright's contexts.
         """
-        context = browser.new_context(**{"viewport": {"width": 1280, "height": 900}, **options})
-        contexts.append(context)
+        context = borrowed.enter_context(profiles.borrow(**options))
         home = urlsplit(url)
 
         def on_console(message):
@@ -51,27 +56,32 @@ def _visitor(browser):
             if target.scheme not in ("data", "blob") and target[:2] != home[:2]:
                 faults.append(f"outside request: {request.url}")
 
-        context.on("console", on_console)
-        context.on("request", on_request)
-        context.on("weberror", lambda error: faults.append(f"uncaught: {error.error}"))
+        def on_exception(error):
+            faults.append(f"uncaught: {error.error}")
+
+        listeners = {"console": on_console, "request": on_request, "weberror": on_exception}
+        for event, listener in listeners.items():
+            context.on(event, listener)
+            listening.callback(context.remove_listener, event, listener)
         page = context.new_page()
+        page.set_viewport_size(viewport)
+        page.emulate_media(color_scheme=color_scheme)
         if before:
             before(page)
         page.goto(url)
         return page
 
-    yield visit
-    for context in contexts:
-        context.close()
+    with listening, borrowed:
+        yield visit
     assert faults == []
 
 
 @pytest.fixture
-def visit(browser):
-    yield from _visitor(browser)
+def visit(profiles):
+    yield from _visitor(profiles)
 
 
 @pytest.fixture(scope="module")
-def visit_once(browser):
+def visit_once(profiles):
     """Like `visit`, for a page that a module's tests share."""
-    yield from _visitor(browser)
+    yield from _visitor(profiles)

@@ -40,7 +40,7 @@ def mine(n):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    project = make_project(tmp_path_factory.mktemp("cells"), {"en/index.md": PAGE})
+    project = make_project(tmp_path_factory.mktemp("cells"), {"en/index.md": PAGE}, ["en"])
     return build(project, project / "out", "--strict")
 
 

@@ -30,7 +30,9 @@ def server(folder):
 
 @pytest.fixture(scope="module")
 def shared_page(visit_once, server):
-    return visit_once(server.url, permissions=["clipboard-read", "clipboard-write"])
+    page = visit_once(server.url)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    return page
 
 
 @pytest.fixture

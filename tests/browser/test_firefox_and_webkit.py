@@ -119,7 +119,7 @@ class Browser:
 @pytest.fixture(scope="module")
 def small_site(built_once, tmp_path_factory):
     pages = {"en/index.md": PAGE, "ja/index.md": PAGE}
-    project = make_project(tmp_path_factory.mktemp("engines"), pages)
+    project = make_project(tmp_path_factory.mktemp("engines"), pages, ["en", "ja"])
     return built_once("engines", lambda out: build(project, out))
 
 

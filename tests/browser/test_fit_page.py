@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from scaling_py.fit.report.example import example_table
 from scaling_site.cli import app
+from tests.support.demos import LIGHT
 
 TABLE = example_table()
 OTHER_TABLE = example_table(seed=1).replace("sim-", "other-")
@@ -34,7 +35,7 @@ def two_recipes():
 class FitPage:
     def __init__(self, page):
         self.page = page
-        self.root = page.locator("[data-fit][data-ready]")
+        self.root = page.locator(f"{LIGHT}[data-fit][data-ready]")
         self.box = self.field("table")
         self.alert = self.root.locator(".fit-form").get_by_role("alert")
         self.title = self.root.locator(".fit-title")

@@ -142,10 +142,7 @@ def versions(built_once, tmp_path_factory):
 
     def version(name, pages, env=lambda: None):
         def make(out):
-            config = make_project(folder / name, pages) / "mkdocs.yml"
-            english = config.read_text("utf-8").partition("        - locale: ko")[0]
-            config.write_text(english, "utf-8")
-            build(config.parent, out, env=env())
+            build(make_project(folder / name, pages, ["en"]), out, env=env())
 
         return built_once(f"offline-{name}", make)
 

@@ -132,7 +132,7 @@ def test_the_runtime_is_within_its_budget_and_comes_once(visit, site, name):
 def test_a_demo_may_use_labels_runs_and_numpy_as_it_is_imported(visit, tmp_path):
     names = ("early-label", "early-runs", "early-numpy")
     pages = {"en/index.md": "# Early\n" + "".join(f"\n```demo {name}\n```\n" for name in names)}
-    project = make_project(tmp_path / "project", pages)
+    project = make_project(tmp_path / "project", pages, ["en", "ko"])
     site = build(project, tmp_path / "site", env=edited_package(tmp_path / "edited"))
     built = BeautifulSoup((site / "ko/index.html").read_bytes(), "html.parser")
     page = visit((site / "ko/index.html").as_uri())

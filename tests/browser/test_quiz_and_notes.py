@@ -40,7 +40,7 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobil
 
 @pytest.fixture(scope="module")
 def url(built_once, tmp_path_factory):
-    project = make_project(tmp_path_factory.mktemp("reading"), {"en/page.md": PAGE})
+    project = make_project(tmp_path_factory.mktemp("reading"), {"en/page.md": PAGE}, ["en"])
     return (built_once("reading", lambda out: build(project, out)) / "page.html").as_uri()
 
 

@@ -51,11 +51,11 @@ TEMPLATES = {
 
 def customised(folder, pages, templates):
     """A project in one language, with a `custom_dir` and `extra_css`."""
-    project = make_project(folder, pages)
+    project = make_project(folder, pages, ["en"])
     for name, text in templates.items():
         (project / "own" / name).parent.mkdir(parents=True, exist_ok=True)
         (project / "own" / name).write_text(text, "utf-8")
-    config = (project / "mkdocs.yml").read_text("utf-8").partition("        - locale: ko")[0]
+    config = (project / "mkdocs.yml").read_text("utf-8")
     config = config.replace("  name: material\n", "  name: material\n  custom_dir: own\n")
     (project / "mkdocs.yml").write_text(f"{config}extra_css: [own.css]\n", "utf-8")
     return project

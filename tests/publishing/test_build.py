@@ -34,7 +34,7 @@ def scaling(*words, cwd=None, **env):
 @pytest.fixture(scope="module")
 def first(tmp_path_factory):
     """A project, built with no arguments from inside it."""
-    project = make_project(tmp_path_factory.mktemp("first"), PAGES)
+    project = make_project(tmp_path_factory.mktemp("first"), PAGES, ["en", "ko"])
     done = scaling("build", cwd=project)
     assert done.returncode == 0, done.stderr
     return project

@@ -2,12 +2,12 @@
 
 from playwright.sync_api import expect
 
-from tests.support.demos import PATIENCE
+from tests.support.demos import LIGHT, PATIENCE
 
 
 class Cell:
     def __init__(self, within, index=0):
-        self.root = within.locator("[data-cell]").nth(index)
+        self.root = within.locator(f"{LIGHT}[data-cell]").nth(index)
         self.output = self.root.locator("[data-cell-output]")
         self.editor = self.root.locator(".cm-content")
         self.status = self.root.locator(":scope > .sc-toolbar .sc-status")

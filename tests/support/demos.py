@@ -3,12 +3,14 @@
 from playwright.sync_api import expect
 
 PATIENCE = 120_000
+LIGHT = "css:light="
+"""Without this, Playwright looks for a shadow root in each element of the page at every step."""
 
 
 class Demo:
     def __init__(self, page, demo_id):
         self.page = page
-        self.root = page.locator(f'[data-demo="{demo_id}"]').first
+        self.root = page.locator(f'{LIGHT}[data-demo="{demo_id}"]').first
 
     def settle(self):
         """Wait until it is live and has drawn its last input."""

@@ -23,9 +23,14 @@ def page_path(name, lang="en"):
     return f"{'' if lang == 'en' else f'{lang}/'}{name}.html"
 
 
-def make_project(folder, pages):
-    """A project with our `mkdocs.yml`, less its `nav`. `pages` maps paths under docs/ to text."""
+def make_project(folder, pages, languages=LANGUAGES):
+    """A project with our `mkdocs.yml`, less its `nav`. `pages` maps paths under docs/ to text.
+
+    Each language adds to the time of a build, so a test names only the `languages` that it reads.
+    """
     config = (ROOT / "mkdocs.yml").read_text("utf-8")
+    for lang in set(LANGUAGES) - set(languages):
+        config = re.sub(rf"(?m)^( +)- locale: {lang}\n(\1 .*\n)*", "", config)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "mkdocs.yml").write_text(re.sub(r"(?ms)^nav:.*?\n\n", "", config), "utf-8")
     for name, text in {"en/index.md": "# Home\n", **pages}.items():
@@ -154,8 +159,8 @@ def save_data(target):
     )
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright, *flags):
     """A Chromium on PATH, or else Playwright's own. The headless shell is much the lightest."""
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
-    return playwright.chromium.launch(executable_path=path)
+    return playwright.chromium.launch(executable_path=path, args=flags)
