@@ -76,6 +76,8 @@ def _numbers_at(values: list[str]) -> list[int]:
 def _layout(text: str, separator: str, names: set[str]) -> _Layout | None:
     """The likeliest header if rows are split at `separator`, and how well the rows agree."""
     rows = [(line, values[:500]) for line, values in islice(_rows(text, separator), _SAMPLE_ROWS)]
+    if all(len(values) == 1 for _, values in rows):
+        return None
     numbers = [len(_numbers_at(values)) for _, values in rows]
     with_dicts = {at for at, (_, values) in enumerate(rows) if any(map(looks_like_dict, values))}
     data = [at for at, count in enumerate(numbers) if count >= 2 or at in with_dicts]
