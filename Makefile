@@ -23,7 +23,7 @@ serve: setup
 site: setup
 	$(BIN)/scaling build --out site
 
-# The linters, and the tests that need no browser and no build.
+# The linters, and the tests that need no browser, no build and few fits.
 check: lint
 	$(PYTEST) -m "not slow"
 

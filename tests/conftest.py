@@ -15,6 +15,13 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 BUILDING_FOLDERS = {"authoring", "browser", "publishing"}
 
 
+def pytest_ignore_collect(collection_path, config):
+    """`make check` runs nothing in these folders, so it need not wait for their imports."""
+    return (
+        config.option.markexpr == "not slow" and collection_path.name in BUILDING_FOLDERS
+    ) or None
+
+
 def pytest_collection_modifyitems(items):
     """Mark as slow each test that needs a browser or a build. `make check` leaves those out."""
     for item in items:

@@ -140,6 +140,7 @@ REPEATS, SWEEP = "muennighoff_datablations.csv", "steplaw_dense.csv"
 RPJ = "dataset_name=rpj"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "options", "rows", "objective", "says"),
     [

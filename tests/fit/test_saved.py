@@ -29,13 +29,13 @@ def text():
 
 
 @pytest.mark.parametrize("source", [MESSY, ONE_RATIO], ids=["messy", "one ratio"])
-@pytest.mark.parametrize("encoding", ["ascii", "utf-8-sig", "utf-16"])
-def test_it_opens_as_it_was_saved(source, encoding):
+def test_it_opens_as_it_was_saved(source):
     first = last_frame(source)
-    again = last_frame(first["saved"].encode(encoding), {})
-    assert again["result"] == first["result"]
-    assert again["saved"] == first["saved"]
-    assert again["opened"]["budget"] == "1e22"
+    for encoding in ("ascii", "utf-8-sig", "utf-16"):
+        again = last_frame(first["saved"].encode(encoding), {})
+        assert again["result"] == first["result"], encoding
+        assert again["saved"] == first["saved"], encoding
+        assert again["opened"]["budget"] == "1e22", encoding
 
 
 @pytest.mark.parametrize(("lang", "word"), [("ko", "45번째 줄"), ("ja", "45行目")])

@@ -52,6 +52,7 @@ def test_recovers_a_law_from_exact_runs(seed):
             assert getattr(found, name) == pytest.approx(getattr(law, name), rel=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_is_no_worse_than_scipy_on_noisy_runs(seed):
     law, runs = simulate(seed, rows=(12, 40, 150)[seed % 3], noise=0.01)
@@ -84,6 +85,7 @@ def test_names_the_constants_that_a_bound_holds():
     assert "beta" in fit.fit_chinchilla(n, d, [2 + 400 / x**0.3 for x in n]).at_bound
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_degenerate_tables_fit_at_least_as_well_as_a_constant(seed):
     rng = random.Random(seed)
