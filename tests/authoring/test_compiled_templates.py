@@ -1,8 +1,9 @@
 """A build reuses Jinja's compiled templates, but never ones that are out of date."""
 
+import pytest
 from jinja2 import Environment
 
-from tests.support.sites import build, make_project
+from tests.support.sites import build, customised
 
 TEMPLATE = (
     '{% extends "base.html" %}{% block content %}WORD{% if true %}\n!{% endif %}{% endblock %}'
@@ -23,11 +24,16 @@ def test_a_second_build_compiles_no_template_file(build_here, monkeypatch):
     assert list(filter(None, files)) == []
 
 
-def test_an_edit_and_a_change_of_jinjas_settings_both_show(tmp_path):
-    project = make_project(tmp_path, {"../own/main.html": ""}, ["en"])
-    settings = (project / "mkdocs.yml").read_text("utf-8")
-    settings = settings.replace("  name: material\n", "  name: material\n  custom_dir: own\n")
-    (project / "mkdocs.yml").write_text(f"{settings}hooks: [hook.py]\n", "utf-8")
+@pytest.fixture
+def project(tmp_path):
+    """A project whose tests write `own/main.html` and `hook.py`."""
+    project = customised(tmp_path, {"own.css": ""}, {"main.html": ""})
+    with (project / "mkdocs.yml").open("a", encoding="utf-8") as config:
+        config.write("hooks: [hook.py]\n")
+    return project
+
+
+def test_an_edit_and_a_change_of_jinjas_settings_both_show(project, tmp_path):
     steps = [("first", "", "first\n!"), ("other", "", "other\n!"), ("other", TRIM_BLOCKS, "other!")]
     for word, hook, shown in steps:
         (project / "own/main.html").write_text(TEMPLATE.replace("WORD", word))

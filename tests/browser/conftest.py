@@ -5,9 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.profiles import ONE_PROCESS_A_PROFILE, Profiles
-from tests.support.sites import launch_chromium, serve
-
-DESKTOP = {"width": 1280, "height": 900}
+from tests.support.sites import DESKTOP, launch_chromium, serve
 
 expect.set_options(timeout=30_000)
 

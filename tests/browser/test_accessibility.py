@@ -8,11 +8,10 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from tests.support.demos import Demo
-from tests.support.sites import LANGUAGES, ROOT, page_path, save_data
+from tests.support.sites import DESKTOP, LANGUAGES, ROOT, page_path, save_data
 
 AXE = ROOT / "scaling_site/web/node_modules/axe-core/axe.min.js"
 CHECKS = ROOT / "tests/browser/axe_checks.js"
-DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 360, "height": 740}
 NAMES = re.findall(r"(?m)^ +- (?:.+: )?(\S+)\.md$", (ROOT / "mkdocs.yml").read_text("utf-8"))
 # An untranslated page differs between the other languages only in the frame that all pages share.

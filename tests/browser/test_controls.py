@@ -30,9 +30,7 @@ def server(folder):
 
 @pytest.fixture(scope="module")
 def shared_page(visit_once, server):
-    page = visit_once(server.url)
-    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    return page
+    return visit_once(server.url, permissions=["clipboard-read", "clipboard-write"])
 
 
 @pytest.fixture

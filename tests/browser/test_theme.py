@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from scaling_site.features.overrides import check_material
 from tests.support.demos import Demo
-from tests.support.sites import ROOT, build, make_project, page_path, save_data, serve
+from tests.support.sites import ROOT, build, customised, page_path, save_data, serve
 
 MATERIAL = Path(get_theme_dir("material"))
 DEMO = "# Page\n\n$x^2$ walrus\n\n```demo isoflop\n```\n"
@@ -47,18 +47,6 @@ TEMPLATES = {
         for name in ("header.html", "search.html", "javascripts/base.html")
     },
 }
-
-
-def customised(folder, pages, templates):
-    """A project in one language, with a `custom_dir` and `extra_css`."""
-    project = make_project(folder, pages, ["en"])
-    for name, text in templates.items():
-        (project / "own" / name).parent.mkdir(parents=True, exist_ok=True)
-        (project / "own" / name).write_text(text, "utf-8")
-    config = (project / "mkdocs.yml").read_text("utf-8")
-    config = config.replace("  name: material\n", "  name: material\n  custom_dir: own\n")
-    (project / "mkdocs.yml").write_text(f"{config}extra_css: [own.css]\n", "utf-8")
-    return project
 
 
 @pytest.fixture(scope="module")

@@ -45,13 +45,15 @@ class Profiles:
         self._browser, self._free = browser, []
 
     @contextmanager
-    def borrow(self, **options):
+    def borrow(self, permissions=None, **options):
         """A Playwright context that has stored nothing. One with `options` is used only once."""
         if options:
-            with self._browser.new_context(**options) as context:
+            with self._browser.new_context(permissions=permissions, **options) as context:
                 yield context
         else:
             profile = self._free.pop() if self._free else _Profile(self._browser)
+            if permissions:
+                profile.context.grant_permissions(permissions)
             yield profile.context
             profile.erase()
             self._free.append(profile)

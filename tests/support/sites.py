@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 LANGUAGES = ("en", "ko", "ja")
 SUB_PATH = "/some/fork/"
+DESKTOP = {"width": 1280, "height": 900}
 
 
 def page_path(name, lang="en"):
@@ -38,6 +39,18 @@ def make_project(folder, pages, languages=LANGUAGES):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return folder
+
+
+def customised(folder, pages, templates):
+    """A project in one language, with a `custom_dir` and `extra_css`."""
+    project = make_project(folder, pages, ["en"])
+    for name, text in templates.items():
+        (project / "own" / name).parent.mkdir(parents=True, exist_ok=True)
+        (project / "own" / name).write_text(text, "utf-8")
+    config = (project / "mkdocs.yml").read_text("utf-8")
+    config = config.replace("  name: material\n", "  name: material\n  custom_dir: own\n")
+    (project / "mkdocs.yml").write_text(f"{config}extra_css: [own.css]\n", "utf-8")
+    return project
 
 
 def our_pages(*names):
