@@ -17,6 +17,10 @@ class CompiledTemplates(Feature):
 
     @event_priority(-200)  # After other plugins have changed the settings.
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        # Jinja works out `"now" | date` as it compiles, so a plugin's filter would run only once.
+        stock = config.theme.get_env()
+        if (env.filters, env.tests) != (stock.filters, stock.tests):
+            return
         settings = [item for item in vars(env).items() if isinstance(item[1], str | bool)]
         key = digest(sys.version, version("jinja2"), repr(settings), *env.extensions)
         env.bytecode_cache = FileSystemBytecodeCache(str(derived("templates", key, lambda _: None)))

@@ -39,3 +39,12 @@ def test_an_edit_and_a_change_of_jinjas_settings_both_show(project, tmp_path):
         (project / "own/main.html").write_text(TEMPLATE.replace("WORD", word))
         (project / "hook.py").write_text(hook)
         assert shown in (build(project, tmp_path / "out") / "index.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("kind", "use"), [("filters", "|"), ("tests", "is")])
+def test_a_projects_own_filter_or_test_runs_in_every_build(project, tmp_path, kind, use):
+    (project / "own/main.html").write_text(TEMPLATE.replace("WORD", f"<{{{{ 1 {use} mine }}}}>"))
+    for answer in (True, False):
+        hook = f"def on_env(env, **_):\n    env.{kind}['mine'] = lambda _: {answer}\n"
+        (project / "hook.py").write_text(hook)
+        assert f"<{answer}>" in (build(project, tmp_path / "out") / "index.html").read_text("utf-8")
